@@ -1,0 +1,92 @@
+package dev.bedroll.spark.catalyst;
+
+import static dev.bedroll.spark.catalyst.Scala.seq;
+import static dev.bedroll.spark.catalyst.Scala.seqOf;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Metadata;
+import scala.Option;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.OptionConverters;
+
+/** Small things that many rules do with expressions. */
+public final class Expressions {
+    private Expressions() {}
+
+    /** The operands of a tree of ANDs, in the order in which they are evaluated. */
+    public static List<Expression> conjuncts(Expression condition) {
+        List<Expression> conjuncts = new ArrayList<>();
+        Deque<Expression> pending = new ArrayDeque<>(List.of(condition));
+        while (!pending.isEmpty()) {
+            Expression next = pending.pop();
+            if (next instanceof And and) {
+                pending.push(and.right());
+                pending.push(and.left());
+            } else {
+                conjuncts.add(next);
+            }
+        }
+        return conjuncts;
+    }
+
+    public static Option<Expression> and(List<Expression> conjuncts) {
+        return OptionConverters.toScala(conjuncts.stream().reduce(And::new));
+    }
+
+    /** Replaces attributes by their positions in {@code input}. */
+    public static Expression bind(Expression expression, Seq<Attribute> input) {
+        return BindReferences.bindReference(
+                expression, org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(input), false);
+    }
+
+    public static Seq<Expression> bindAll(Seq<? extends Expression> expressions, Seq<Attribute> input) {
+        return BindReferences.bindReferences(
+                seq(Scala.<Expression>list(expressions)),
+                org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(input));
+    }
+
+    /** A column with a fresh id. */
+    public static Attribute newAttribute(String name, DataType type, boolean nullable) {
+        return new AttributeReference(name, type, nullable, Metadata.empty(), NamedExpression.newExprId(), seqOf());
+    }
+
+    /** Names {@code value}, with a fresh id. */
+    public static Alias alias(Expression value, String name) {
+        return new Alias(value, name, NamedExpression.newExprId(), seqOf(), Option.empty(), seqOf());
+    }
+
+    /** Makes {@code value} the definition of {@code column}, keeping the column's id. */
+    public static NamedExpression define(Attribute column, Expression value) {
+        if (value instanceof Attribute same && same.exprId().equals(column.exprId())) {
+            return same;
+        }
+        return new Alias(
+                value, column.name(), column.exprId(), column.qualifier(), Option.apply(column.metadata()), seqOf());
+    }
+
+    /** Replaces each attribute that has a definition by that definition. */
+    public static Expression substitute(Expression expression, Map<ExprId, ? extends Expression> definitions) {
+        return Trees.transformUp(expression, node -> {
+            Expression definition = node instanceof Attribute column ? definitions.get(column.exprId()) : null;
+            return definition == null ? node : definition;
+        });
+    }
+
+    public static AttributeSet attributeSet(Seq<Attribute> attributes) {
+        return AttributeSet.apply(seq(Scala.<Expression>list(attributes)));
+    }
+}

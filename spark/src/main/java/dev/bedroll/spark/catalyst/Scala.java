@@ -1,0 +1,53 @@
+package dev.bedroll.spark.catalyst;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import scala.Option;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.jdk.javaapi.OptionConverters;
+import scala.reflect.ClassTag;
+
+/** Converts between Scala's collections and Java's. */
+public final class Scala {
+    private Scala() {}
+
+    /** An immutable copy. */
+    public static <T> Seq<T> seq(Collection<? extends T> elements) {
+        return CollectionConverters.asScala(Collections.<T>unmodifiableCollection(elements))
+                .toVector();
+    }
+
+    @SafeVarargs
+    @SuppressWarnings("varargs") // The array is only read.
+    public static <T> Seq<T> seqOf(T... elements) {
+        return seq(Arrays.asList(elements));
+    }
+
+    /** A mutable copy with constant-time access, which a Scala list lacks. */
+    public static <T> List<T> list(scala.collection.Iterable<? extends T> elements) {
+        List<T> copy = new ArrayList<>();
+        for (Iterator<? extends T> iterator = elements.iterator(); iterator.hasNext(); ) {
+            copy.add(iterator.next());
+        }
+        return copy;
+    }
+
+    public static <T> Optional<T> optional(Option<T> option) {
+        return OptionConverters.toJava(option);
+    }
+
+    public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
+        return scala.collection.immutable.Map.from(CollectionConverters.asScala(entries));
+    }
+
+    public static <T> ClassTag<T> classTag(Class<T> type) {
+        return ClassTag.apply(type);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.bedroll.spark.config;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.sql.internal.SQLConf;
+
+/**
+ * One {@code spark.bedroll.*} setting. It is read from the running session at each use.
+ *
+ * @param allowed what may be written, worded to follow "must be"
+ * @param parser gives nothing for text that is not allowed
+ */
+public record Setting<T>(
+        String key, String defaultText, String allowed, String description, Function<String, Optional<T>> parser) {
+    static final String PREFIX = "spark.bedroll.";
+
+    static Setting<Boolean> flag(String name, String description) {
+        Map<String, Boolean> values = Map.of("true", true, "false", false);
+        return new Setting<>(
+                PREFIX + name, "true", "true or false", description, text -> Optional.ofNullable(values.get(text)));
+    }
+
+    static Setting<Integer> integer(String name, int defaultValue, int min, int max, String description) {
+        return new Setting<>(
+                PREFIX + name,
+                Integer.toString(defaultValue),
+                "a whole number from " + min + " to " + max,
+                description,
+                text -> number(text, Integer::valueOf).filter(value -> value >= min && value <= max));
+    }
+
+    private static <N> Optional<N> number(String text, Function<String, N> parser) {
+        try {
+            return Optional.of(parser.apply(text));
+        } catch (NumberFormatException notANumber) {
+            return Optional.empty();
+        }
+    }
+
+    /** The value in the active session. */
+    public T get() {
+        return parse(SQLConf.get().getConfString(key, defaultText));
+    }
+
+    /** Reads {@code text}, or throws an error that names the key and what is allowed. */
+    public T parse(String text) {
+        return parser.apply(text.strip().toLowerCase(Locale.ROOT))
+                .orElseThrow(() -> new IllegalArgumentException(key + " must be " + allowed + ", not '" + text + "'"));
+    }
+}

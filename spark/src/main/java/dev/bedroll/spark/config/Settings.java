@@ -1,0 +1,58 @@
+package dev.bedroll.spark.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.internal.SQLConf$;
+
+/** Every setting. {@code docs/settings.md} is generated from here. */
+public final class Settings {
+    private static final List<Setting<?>> ALL = new ArrayList<>();
+
+    public static final Setting<Boolean> ENABLED =
+            declare(Setting.flag("enabled", "With false, every plan is exactly stock Spark's."));
+
+    public static final Setting<Boolean> PRUNE =
+            declare(Setting.flag("prune.enabled", "Read only the needed leaves of nested columns."));
+
+    public static final Setting<Boolean> UNNEST =
+            declare(Setting.flag("unnest.enabled", "Expand arrays and maps without copying them."));
+
+    public static final Setting<Integer> UNNEST_MAX_BATCH_ROWS = declare(Setting.integer(
+            "unnest.maxBatchRows", 4096, 1, 1 << 24, "The most rows in one output batch of an unnest."));
+
+    public static final Setting<Boolean> INTERVAL =
+            declare(Setting.flag("interval.enabled", "Run joins on overlapping ranges as interval joins."));
+
+    private Settings() {}
+
+    private static <T> Setting<T> declare(Setting<T> setting) {
+        ALL.add(setting);
+        return setting;
+    }
+
+    public static List<Setting<?>> all() {
+        return List.copyOf(ALL);
+    }
+
+    /** Whether Bedroll and the feature that {@code featureSwitch} governs are both on. */
+    public static boolean isOn(Setting<Boolean> featureSwitch) {
+        return ENABLED.get() && featureSwitch.get();
+    }
+
+    /** Makes the settings known to Spark, so that {@code SET} refuses a bad value and {@code SET -v} lists them. */
+    public static synchronized void register() {
+        for (Setting<?> setting : ALL) {
+            if (!SQLConf$.MODULE$.containsConfigKey(setting.key())) {
+                SQLConf.buildConf(setting.key())
+                        .doc(setting.description())
+                        .stringConf()
+                        .transform(text -> {
+                            setting.parse(text);
+                            return text;
+                        })
+                        .createWithDefault(setting.defaultText());
+            }
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Bedroll's settings, each declared once. */
+package dev.bedroll.spark.config;

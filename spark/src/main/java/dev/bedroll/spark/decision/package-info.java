@@ -1,0 +1,2 @@
+/** Records what each rule did or declined to do, and why. */
+package dev.bedroll.spark.decision;
