@@ -21,6 +21,8 @@
   <modules>
     <module>core</module>
     <module>spark</module>
+    <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

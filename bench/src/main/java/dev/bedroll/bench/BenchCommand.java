@@ -1,0 +1,184 @@
+package dev.bedroll.bench;
+
+import dev.bedroll.bench.engine.Engines;
+import dev.bedroll.bench.engine.TableCache;
+import dev.bedroll.bench.workload.Case;
+import dev.bedroll.bench.workload.Query;
+import dev.bedroll.bench.workload.Variant;
+import dev.bedroll.bench.workload.Workload;
+import dev.bedroll.cli.engine.SparkOptions;
+import dev.bedroll.cli.measure.Units;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The entry point of {@code bench/run}. */
+@Command(
+        name = "bench/run",
+        sortOptions = false,
+        customSynopsis = {"bench/run [OPTION...] [SUITE|CASE...]", "       bench/run jmh [JMH OPTION...]"},
+        description = "Runs cases as Bedroll, stock Spark, a rewrite by hand and DuckDB, checks that they agree, "
+                + "and prints the ratios beside the targets.",
+        footer = "JVM options go in BEDROLL_JAVA_OPTS.")
+public final class BenchCommand implements Callable<Integer> {
+    private static final Path HOME = Path.of(System.getProperty("bedroll.root", "."), "bench");
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    private CommandSpec command;
+
+    @Parameters(paramLabel = "SUITE|CASE", description = "What to run. Default: everything.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--scale",
+            paramLabel = "FACTOR",
+            description = "The tables' size. Default: 1, where the targets apply.")
+    private BigDecimal scale = BigDecimal.ONE;
+
+    @Option(
+            names = "--data",
+            paramLabel = "FOLDER",
+            description = "Where tables are cached. Default: bench/target/data.")
+    private Path data = HOME.resolve("target/data");
+
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            description =
+                    "Measure N runs after one to warm up; 0 only checks the answers. Default: by each query's speed.")
+    private @Nullable Integer runs;
+
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "VARIANT",
+            description = "Run only these: ${COMPLETION-CANDIDATES}.")
+    private Set<Variant> variants = EnumSet.allOf(Variant.class);
+
+    @Option(names = "--explain", description = "Print each variant's plan, and Bedroll's decisions.")
+    private boolean explain;
+
+    @Option(names = "--generate", description = "Generate the tables, print their paths and stop.")
+    private boolean generate;
+
+    @Option(names = "--list", description = "List the suites and their cases.")
+    private boolean list;
+
+    @Mixin
+    private SparkOptions spark = new SparkOptions();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] args) throws IOException {
+        if (args.length > 0 && args[0].equals("jmh")) {
+            org.openjdk.jmh.Main.main(Arrays.copyOfRange(args, 1, args.length));
+        } else {
+            System.exit(commandLine().execute(args));
+        }
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new BenchCommand()).setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        PrintWriter out = command.commandLine().getOut();
+        Workload workload = Workload.read(HOME.resolve("workload"));
+        if (list) {
+            out.println(workload.outline());
+            return ExitCode.OK;
+        }
+        require(scale.signum() > 0, "--scale must be above 0");
+        require(runs == null || runs >= 0, "--runs must be 0 or more");
+        List<Case> cases = choose(workload);
+        TableCache cache = new TableCache(
+                workload.tables(), scale, data, command.commandLine().getErr()::println);
+        if (generate) {
+            cases.stream()
+                    .flatMap(benchCase -> benchCase.queries().stream())
+                    .flatMap(query -> workload.tables().tablesIn(query.sql()).stream())
+                    .distinct()
+                    .forEach(table -> out.println(cache.pathOf(table)));
+            return ExitCode.OK;
+        }
+        try (Engines engines = new Engines(cache, spark)) {
+            out.println("Scale %s on %d cores: %s, Java %s, heap %s"
+                    .formatted(
+                            scale.toPlainString(),
+                            Engines.CORES,
+                            engines.versions(),
+                            System.getProperty("java.version"),
+                            Units.bytes((double) Runtime.getRuntime().maxMemory())));
+            Report report = new Report(out);
+            cases.forEach(benchCase -> run(benchCase, engines, report));
+            return report.end() ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
+    }
+
+    private List<Case> choose(Workload workload) {
+        Set<Case> cases = new LinkedHashSet<>(names.isEmpty() ? workload.cases() : List.of());
+        for (String name : names) {
+            List<Case> named = workload.named(name);
+            require(!named.isEmpty(), "no suite or case is called '" + name + "'. There are:\n" + workload.outline());
+            cases.addAll(named);
+        }
+        cases.removeIf(benchCase -> chosenQueries(benchCase).isEmpty());
+        require(!cases.isEmpty(), "none of these cases runs as " + variants);
+        return List.copyOf(cases);
+    }
+
+    private List<Query> chosenQueries(Case benchCase) {
+        return benchCase.queries().stream()
+                .filter(query -> variants.contains(query.variant()))
+                .toList();
+    }
+
+    private void run(Case benchCase, Engines engines, Report report) {
+        report.begin(benchCase);
+        try {
+            List<Contender> contenders = chosenQueries(benchCase).stream()
+                    .map(query -> new Contender(query.variant(), engines.prepare(benchCase, query)))
+                    .toList();
+            (runs == null ? Schedule.BY_SPEED : Schedule.fixed(runs)).run(contenders);
+            report.finished(benchCase, contenders);
+            if (explain) {
+                contenders.forEach(report::plan);
+            }
+        } catch (Exception e) { // Spark throws checked exceptions without declaring them.
+            report.failed(benchCase, e.toString());
+            if (spark.debug()) {
+                e.printStackTrace(command.commandLine().getErr());
+            }
+        }
+    }
+
+    private void require(boolean condition, String problem) {
+        if (!condition) {
+            throw new ParameterException(command.commandLine(), problem);
+        }
+    }
+}

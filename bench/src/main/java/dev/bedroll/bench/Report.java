@@ -1,0 +1,138 @@
+package dev.bedroll.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bedroll.bench.engine.Answer;
+import dev.bedroll.bench.workload.Case;
+import dev.bedroll.bench.workload.Measure;
+import dev.bedroll.bench.workload.Target;
+import dev.bedroll.bench.workload.Variant;
+import dev.bedroll.cli.measure.Cost;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+
+/** Prints each case as it finishes, and at the end what went wrong and which targets were missed. */
+final class Report {
+    private final PrintWriter out;
+    private final List<String> failures = new ArrayList<>();
+    private final List<String> misses = new ArrayList<>();
+    private int casesAgreed;
+    private int targetsMet;
+
+    Report(PrintWriter out) {
+        this.out = out;
+    }
+
+    void begin(Case benchCase) {
+        line("");
+        line(benchCase.suite() + " / " + benchCase.name());
+    }
+
+    void failed(Case benchCase, String problem) {
+        line(("FAILED: " + problem).indent(2).stripTrailing());
+        failures.add(benchCase.name());
+    }
+
+    /** A case whose answers differ has failed, and its measures mean nothing. */
+    void finished(Case benchCase, List<Contender> contenders) {
+        Answer first = contenders.get(0).answers().get(0);
+        if (!contenders.stream()
+                .flatMap(contender -> contender.answers().stream())
+                .allMatch(first::agreesWith)) {
+            failed(
+                    benchCase,
+                    "the answers differ"
+                            + contenders.stream()
+                                    .map(contender -> "\n" + contender.variant() + ": "
+                                            + contender.answers().stream()
+                                                    .map(Answer::toString)
+                                                    .collect(joining(", then ")))
+                                    .collect(joining()));
+            return;
+        }
+        casesAgreed++;
+        line("  answer " + first + " from "
+                + contenders.stream().map(c -> c.variant().toString()).collect(joining(", ")));
+        Map<Variant, Cost> costs = fastestOfEachVariant(contenders);
+        if (!costs.isEmpty()) {
+            printMeasures(contenders);
+            benchCase.targets().forEach(target -> printTarget(benchCase, target, costs));
+        }
+    }
+
+    void plan(Contender contender) {
+        line("  plan of " + contender.variant());
+        line(contender.explain().indent(4).stripTrailing());
+    }
+
+    /** Prints the totals, and says whether every case ran and agreed. */
+    boolean end() {
+        line("");
+        line("Cases that agree: " + casesAgreed + " of " + (casesAgreed + failures.size()));
+        failures.forEach(name -> line("  FAILED " + name));
+        if (targetsMet + misses.size() > 0) {
+            line("Targets met: " + targetsMet + " of " + (targetsMet + misses.size()));
+            misses.forEach(miss -> line("  MISSED " + miss));
+        }
+        return failures.isEmpty();
+    }
+
+    private static Map<Variant, Cost> fastestOfEachVariant(List<Contender> contenders) {
+        Map<Variant, Cost> costs = new EnumMap<>(Variant.class);
+        BinaryOperator<Cost> faster = BinaryOperator.minBy(Comparator.comparing(Cost::time));
+        for (Contender contender : contenders) {
+            contender.best().ifPresent(cost -> costs.merge(contender.variant(), cost, faster));
+        }
+        return costs;
+    }
+
+    private void printMeasures(List<Contender> contenders) {
+        printRow("", Measure::toString, "runs");
+        for (Contender contender : contenders) {
+            Cost best = contender.best().orElseThrow();
+            printRow(
+                    contender.variant().toString(),
+                    measure -> {
+                        OptionalDouble value = measure.of(contender.variant(), best);
+                        return value.isPresent() ? measure.format(value.getAsDouble()) : "-";
+                    },
+                    Integer.toString(contender.measuredRuns()));
+        }
+    }
+
+    private void printRow(String label, Function<Measure, String> cell, String runs) {
+        String cells =
+                Arrays.stream(Measure.values()).map(cell).map("%11s"::formatted).collect(joining());
+        line("  %-8s%s%6s".formatted(label, cells, runs));
+    }
+
+    private void printTarget(Case benchCase, Target target, Map<Variant, Cost> costs) {
+        OptionalDouble reached = target.reached(costs);
+        if (reached.isEmpty()) {
+            line("  want %-23s not measured".formatted(target));
+            return;
+        }
+        String figure = String.format(Locale.ROOT, "%-23s %7.3f", target, reached.getAsDouble());
+        if (target.isMetBy(reached.getAsDouble())) {
+            targetsMet++;
+            line("  want " + figure + "  met");
+        } else {
+            misses.add("%-18s %s".formatted(benchCase.name(), figure));
+            line("  want " + figure + "  MISSED");
+        }
+    }
+
+    private void line(String text) {
+        out.println(text);
+        out.flush();
+    }
+}

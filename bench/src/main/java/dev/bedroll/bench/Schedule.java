@@ -1,0 +1,48 @@
+package dev.bedroll.bench;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * How often the contenders of a case run, and in which order. All are warmed before any is measured. Their measured
+ * runs are then spread over the same rounds, so that a slow spell of the machine falls on all alike.
+ *
+ * @param warmUp how long each contender is warmed; it runs at least once
+ * @param budget about how long each is measured, within the bounds on its runs
+ */
+record Schedule(Duration warmUp, Duration budget, int minRuns, int maxRuns) {
+    /** Quick queries need many runs before their best times can be told apart by 5%. */
+    static final Schedule BY_SPEED = new Schedule(Duration.ofSeconds(4), Duration.ofSeconds(10), 2, 30);
+
+    /** One run to warm up, and then {@code runs} measured ones. */
+    static Schedule fixed(int runs) {
+        return new Schedule(Duration.ZERO, Duration.ZERO, runs, runs);
+    }
+
+    void run(List<Contender> contenders) {
+        int[] runs = contenders.stream().mapToInt(this::warmAndCountRuns).toArray();
+        int rounds = Arrays.stream(runs).max().orElse(0);
+        for (int round = 1; round <= rounds; round++) {
+            for (int turn = 0; turn < runs.length; turn++) {
+                // Every other round runs backwards, so that no contender always follows the same one.
+                int i = round % 2 == 1 ? turn : runs.length - 1 - turn;
+                if (contenders.get(i).measuredRuns() < (long) runs[i] * round / rounds) {
+                    contenders.get(i).measure();
+                }
+            }
+        }
+    }
+
+    private int warmAndCountRuns(Contender contender) {
+        Duration spent = Duration.ZERO;
+        Duration last;
+        int warmRuns = 0;
+        do {
+            last = contender.warm();
+            spent = spent.plus(last);
+            warmRuns++;
+        } while (spent.compareTo(warmUp) < 0 && warmRuns < maxRuns);
+        return (int) Math.max(minRuns, Math.min(maxRuns, budget.toNanos() / Math.max(1, last.toNanos())));
+    }
+}

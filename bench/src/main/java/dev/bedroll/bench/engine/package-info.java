@@ -1,0 +1,2 @@
+/** Generates the tables, and runs queries over them on Spark and DuckDB. */
+package dev.bedroll.bench.engine;

@@ -1,0 +1,2 @@
+/** Runs the workload's cases and reports them beside their targets. */
+package dev.bedroll.bench;

@@ -1,0 +1,54 @@
+package dev.bedroll.cli.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bedroll.BedrollExtensions;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
+
+/** Spark with Bedroll inside this process: on loopback, without a UI, and writing only to the temporary folder. */
+public final class EmbeddedSpark {
+    private static final String EXTENSIONS = "spark.sql.extensions";
+
+    private EmbeddedSpark() {}
+
+    /**
+     * A new session. The first one starts Spark, which then runs until the process ends, so settings of the context
+     * count only in the first call. {@code settings} override our defaults, and add to our extension.
+     */
+    public static SparkSession newSession(Map<String, String> settings) {
+        Map<String, Object> all = new HashMap<>();
+        all.put("spark.app.name", "bedroll");
+        all.put("spark.master", "local[*]");
+        all.put("spark.driver.host", "127.0.0.1");
+        all.put("spark.driver.bindAddress", "127.0.0.1");
+        all.put("spark.ui.enabled", "false");
+        all.put("spark.sql.warehouse.dir", temporaryFolder().toString());
+        // There is one user, and isolation makes generated code look for each class over the network first.
+        all.put("spark.sql.artifact.isolation.enabled", "false");
+        all.putAll(settings);
+        all.put(EXTENSIONS, extensions(settings.getOrDefault(EXTENSIONS, "")));
+        SparkSession session = SparkSession.builder().config(all).create();
+        SparkSession.setActiveSession(session);
+        return session;
+    }
+
+    /** An empty folder that goes when the process ends. */
+    public static Path temporaryFolder() {
+        return Utils.createTempDir(System.getProperty("java.io.tmpdir"), "bedroll")
+                .toPath();
+    }
+
+    private static String extensions(String others) {
+        return Stream.concat(Stream.of(BedrollExtensions.class.getName()), Arrays.stream(others.split(",")))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .collect(joining(","));
+    }
+}

@@ -1,0 +1,2 @@
+/** Starts Spark inside this process. */
+package dev.bedroll.cli.engine;

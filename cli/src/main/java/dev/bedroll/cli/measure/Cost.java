@@ -1,0 +1,26 @@
+package dev.bedroll.cli.measure;
+
+import java.time.Duration;
+
+/**
+ * What one run of a query cost.
+ *
+ * @param time from the SQL text to the last row, so planning is included
+ * @param bytesRead see {@link BytesRead}
+ * @param bytesShuffled shuffle bytes written
+ * @param largestShare the largest task's part of all rows scanned, from 0 to 1
+ */
+public record Cost(Duration time, long bytesRead, long bytesShuffled, double largestShare) {
+    /** The lower of each measure. Noise, from other processes or from loading classes, only ever adds. */
+    public Cost best(Cost other) {
+        return new Cost(
+                time.compareTo(other.time) <= 0 ? time : other.time,
+                Math.min(bytesRead, other.bytesRead),
+                Math.min(bytesShuffled, other.bytesShuffled),
+                Math.min(largestShare, other.largestShare));
+    }
+
+    public double seconds() {
+        return time.toNanos() / 1e9;
+    }
+}

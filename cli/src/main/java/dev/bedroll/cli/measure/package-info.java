@@ -1,0 +1,2 @@
+/** Measures what a query costs. */
+package dev.bedroll.cli.measure;

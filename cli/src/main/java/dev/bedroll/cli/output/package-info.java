@@ -1,0 +1,2 @@
+/** Prints results. */
+package dev.bedroll.cli.output;
