@@ -1,0 +1,230 @@
+package dev.bedroll.spark.footer;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.apache.parquet.schema.PrimitiveType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sample of footers says about all the files of a scan. Only the paths asked about are added up, so a wide
+ * schema costs little. An answer is empty if no sampled file has the path; partition columns are in no file.
+ */
+public final class ScanStatistics {
+    /** A field in one sampled file. */
+    private record Occurrence(FileFooter footer, Field field, double scale) {}
+
+    private record ScaledChunk(FileFooter footer, ColumnChunk chunk, double scale) {}
+
+    private final Sample sample;
+    private final FooterLoader loader;
+
+    ScanStatistics(Sample sample, FooterLoader loader) {
+        this.sample = sample;
+        this.loader = loader;
+    }
+
+    public Confidence confidence() {
+        return sample.confidence();
+    }
+
+    /** How many files the scan has. */
+    public int files() {
+        return sample.listedFiles();
+    }
+
+    /** The footers behind these statistics, in the order of their paths. */
+    public List<FileFooter> sampledFooters() {
+        return sample.members().stream().map(Sample.Member::footer).toList();
+    }
+
+    public long rows() {
+        return Math.round(sample.members().stream()
+                .mapToDouble(member -> member.scale() * (double) member.footer().rows())
+                .sum());
+    }
+
+    public Optional<LeafStatistics> leaf(List<String> path) {
+        List<Occurrence> leaves = find(path, Field::isLeaf);
+        if (leaves.isEmpty()) {
+            return Optional.empty();
+        }
+        PrimitiveType type = leaves.get(0).field().type();
+        List<ScaledChunk> chunks = chunks(leaves);
+        long values = total(chunks, ColumnChunk::values);
+        boolean nullsKnown =
+                chunks.stream().allMatch(scaled -> scaled.chunk().nulls().isPresent());
+        return Optional.of(new LeafStatistics(
+                type,
+                values,
+                nullsKnown ? OptionalLong.of(values - total(chunks, ColumnChunk::nonNullValues)) : OptionalLong.empty(),
+                total(chunks, ColumnChunk::compressedBytes),
+                total(chunks, ColumnChunk::uncompressedBytes),
+                Optional.ofNullable(bounds(chunks, type)),
+                leaves.size() == sample.members().size()));
+    }
+
+    /** The bytes on disk of all leaves at or under {@code path}. */
+    public OptionalLong compressedBytes(List<String> path) {
+        List<Occurrence> found = find(path, field -> true);
+        return found.isEmpty()
+                ? OptionalLong.empty()
+                : OptionalLong.of(total(chunks(found), ColumnChunk::compressedBytes));
+    }
+
+    /**
+     * The bytes of the non-null values of all leaves at or under {@code path} once decoded, without offsets, lengths or
+     * null flags. Strings are exact where the writer left size statistics. Otherwise they are estimated, which for a
+     * dictionary-encoded leaf reads the page headers of one file, once.
+     */
+    public OptionalLong decodedBytes(List<String> path) {
+        List<Occurrence> found = find(path, field -> true);
+        return found.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Math.round(decodedBytesOf(chunks(found))));
+    }
+
+    /** The mean decoded bytes of one non-null value of a leaf, as in {@link #decodedBytes}; 0 if there is none. */
+    public OptionalDouble meanWidth(List<String> path) {
+        List<Occurrence> leaves = find(path, Field::isLeaf);
+        if (leaves.isEmpty()) {
+            return OptionalDouble.empty();
+        }
+        List<ScaledChunk> chunks = chunks(leaves);
+        long count = total(chunks, ColumnChunk::nonNullValues);
+        return OptionalDouble.of(count == 0 ? 0 : decodedBytesOf(chunks) / (double) count);
+    }
+
+    /** The elements of all arrays or maps at {@code path}: see {@link RowGroup#elements}. */
+    public OptionalLong elements(List<String> path) {
+        List<Occurrence> collections = find(path, Field::isCollection);
+        double total = 0;
+        for (Occurrence collection : collections) {
+            for (RowGroup group : collection.footer().rowGroups()) {
+                OptionalLong elements = group.elements(collection.field());
+                if (elements.isEmpty()) {
+                    return elements;
+                }
+                total += collection.scale() * (double) elements.getAsLong();
+            }
+        }
+        return collections.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Math.round(total));
+    }
+
+    /** The elements at {@code path} for each element of the nearest collection around it, or else for each row. */
+    public OptionalDouble fanOut(List<String> path) {
+        OptionalLong elements = elements(path);
+        if (elements.isEmpty()) {
+            return OptionalDouble.empty();
+        }
+        OptionalLong parents = parents(path);
+        return parents.isEmpty()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of((double) elements.getAsLong() / (double) Math.max(1, parents.getAsLong()));
+    }
+
+    /** Whether any sampled file has a {@link Field#isTwoLevelList} at {@code path}. Other files still may. */
+    public boolean hasTwoLevelList(List<String> path) {
+        return !find(path, Field::isTwoLevelList).isEmpty();
+    }
+
+    /** The leading keys by which every sampled row group says it is sorted. It says nothing of order between groups. */
+    public List<SortKey> sortOrder() {
+        return sampledFooters().stream()
+                .flatMap(footer -> footer.rowGroups().stream())
+                .map(RowGroup::sortOrder)
+                .reduce(ScanStatistics::commonPrefix)
+                .orElse(List.of());
+    }
+
+    private OptionalLong parents(List<String> path) {
+        for (int length = path.size() - 1; length > 0; length--) {
+            List<String> outer = path.subList(0, length);
+            if (!find(outer, Field::isCollection).isEmpty()) {
+                return elements(outer);
+            }
+        }
+        return OptionalLong.of(rows());
+    }
+
+    private List<Occurrence> find(List<String> path, Predicate<Field> wanted) {
+        List<Occurrence> found = new ArrayList<>();
+        for (Sample.Member member : sample.members()) {
+            member.footer()
+                    .field(path)
+                    .filter(wanted)
+                    .ifPresent(field -> found.add(new Occurrence(member.footer(), field, member.scale())));
+        }
+        return found;
+    }
+
+    private double decodedBytesOf(List<ScaledChunk> chunks) {
+        // One dictionary speaks for all those of its leaf.
+        Map<List<String>, Double> dictionaryWidths = new HashMap<>();
+        double total = 0;
+        for (ScaledChunk scaled : chunks) {
+            Field leaf = scaled.chunk().leaf();
+            double dictionaryWidth = Double.NaN;
+            if (scaled.chunk().hidesWidthInDictionary()) {
+                dictionaryWidth = dictionaryWidths.computeIfAbsent(
+                        leaf.path(),
+                        path -> loader.dictionaryWidths(scaled.footer()).getOrDefault(leaf, Double.NaN));
+            }
+            total += scaled.scale() * scaled.chunk().decodedBytes(dictionaryWidth);
+        }
+        return total;
+    }
+
+    private static List<ScaledChunk> chunks(List<Occurrence> occurrences) {
+        List<ScaledChunk> chunks = new ArrayList<>();
+        for (Occurrence occurrence : occurrences) {
+            for (RowGroup group : occurrence.footer().rowGroups()) {
+                for (ColumnChunk chunk : group.chunks(occurrence.field())) {
+                    chunks.add(new ScaledChunk(occurrence.footer(), chunk, occurrence.scale()));
+                }
+            }
+        }
+        return chunks;
+    }
+
+    private static long total(List<ScaledChunk> chunks, ToLongFunction<ColumnChunk> measure) {
+        double total = 0;
+        for (ScaledChunk scaled : chunks) {
+            total += scaled.scale() * (double) measure.applyAsLong(scaled.chunk());
+        }
+        return Math.round(total);
+    }
+
+    private static @Nullable Bounds bounds(List<ScaledChunk> chunks, PrimitiveType type) {
+        Bounds union = null;
+        for (ScaledChunk scaled : chunks) {
+            ColumnChunk chunk = scaled.chunk();
+            if (chunk.nonNullValues() > 0) {
+                Bounds bounds = chunk.bounds().orElse(null);
+                if (bounds == null || !storeAlike(type, chunk.leaf().type())) {
+                    return null;
+                }
+                union = union == null ? bounds : BoundsMath.union(union, bounds, type);
+            }
+        }
+        return union;
+    }
+
+    private static boolean storeAlike(PrimitiveType a, PrimitiveType b) {
+        return a.getPrimitiveTypeName() == b.getPrimitiveTypeName()
+                && Objects.equals(a.getLogicalTypeAnnotation(), b.getLogicalTypeAnnotation());
+    }
+
+    private static List<SortKey> commonPrefix(List<SortKey> a, List<SortKey> b) {
+        int length = 0;
+        while (length < Math.min(a.size(), b.size()) && a.get(length).equals(b.get(length))) {
+            length++;
+        }
+        return a.subList(0, length);
+    }
+}

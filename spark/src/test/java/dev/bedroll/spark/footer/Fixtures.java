@@ -1,0 +1,109 @@
+package dev.bedroll.spark.footer;
+
+import dev.bedroll.spark.catalyst.Trees;
+import dev.bedroll.testing.TestSpark;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+
+/** Writes, alters and opens the Parquet files of these tests. */
+final class Fixtures {
+    private Fixtures() {}
+
+    static List<String> path(String dotted) {
+        return List.of(dotted.split("\\."));
+    }
+
+    /** The rows as one file, alone in a new folder and without a checksum. */
+    static Path write(Dataset<Row> rows, Map<String, String> options) {
+        Path written = TestSpark.newFolder().resolve("written");
+        rows.coalesce(1).write().options(options).parquet(written.toString());
+        try (Stream<Path> files = Files.list(written)) {
+            Path file = files.filter(candidate -> candidate.toString().endsWith(".parquet"))
+                    .findFirst()
+                    .orElseThrow();
+            return Files.move(file, TestSpark.newFolder().resolve("file.parquet"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static Path write(Dataset<Row> rows) {
+        return write(rows, Map.of());
+    }
+
+    /** A copy of {@code file} as another writer might have left it. */
+    static Path withFooter(Path file, Consumer<FileMetaData> change) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        int length = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
+        int start = bytes.length - 8 - length;
+        FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, length));
+        change.accept(footer);
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.write(bytes, 0, start);
+        Util.writeFileMetaData(footer, out);
+        out.write(ByteBuffer.allocate(4)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(out.size() - start)
+                .array());
+        out.write(bytes, bytes.length - 4, 4);
+        return Files.write(TestSpark.newFolder().resolve("changed.parquet"), out.toByteArray());
+    }
+
+    static Path withoutSizeStatistics(Path file) throws IOException {
+        return withFooter(
+                file,
+                footer -> footer.getRow_groups().stream()
+                        .flatMap(group -> group.getColumns().stream())
+                        .forEach(column -> column.getMeta_data().unsetSize_statistics()));
+    }
+
+    static FileStatus status(Path file) {
+        org.apache.hadoop.fs.Path name = new org.apache.hadoop.fs.Path(file.toUri());
+        return new FileStatus(file.toFile().length(), false, 1, 0, file.toFile().lastModified(), name);
+    }
+
+    static ParquetFiles files(SparkSession spark, Path... files) {
+        return ParquetFiles.of(
+                spark, Map.of(), Stream.of(files).map(Fixtures::status).toList());
+    }
+
+    static ScanStatistics statistics(SparkSession spark, Path... files) {
+        return files(spark, files).statistics().orElseThrow();
+    }
+
+    static FileFooter footer(SparkSession spark, Path file) {
+        return files(spark, file).footers().get(0).orElseThrow();
+    }
+
+    static HadoopFsRelation relation(Dataset<Row> query) {
+        return (HadoopFsRelation)
+                first(query.queryExecution().analyzed(), LogicalRelation.class).relation();
+    }
+
+    static <T> T first(LogicalPlan plan, Class<T> type) {
+        return Trees.nodes(plan).stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElseThrow();
+    }
+}
