@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The file's own bytes are at fault, so reading them again would not help. */
 final class BadFooterException extends Exception {
-    BadFooterException(String reason, @Nullable Exception cause) {
+    BadFooterException(String reason, @Nullable Throwable cause) {
         super(reason, cause);
     }
 }

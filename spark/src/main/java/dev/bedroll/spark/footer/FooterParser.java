@@ -34,7 +34,8 @@ final class FooterParser {
                 rowGroups.add(rowGroup(group, schema, metadata.getCreated_by()));
             }
             return new Footer(schema, rowGroups);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | StackOverflowError e) {
+            // Thrift recurses without limit into garbage that looks like nested structures.
             throw new BadFooterException("the footer cannot be decoded", e);
         }
     }

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -119,7 +121,13 @@ class FooterLoaderTest {
     void aBadFooterIsUnknownAndIsReadOnce() throws IOException {
         byte[] good = Files.readAllBytes(tenRows);
         int end = good.length;
+        byte[] nestedLists = filled(new byte[1 << 20], 0, 1 << 20, 0x19);
+        ByteBuffer.wrap(nestedLists)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(nestedLists.length - 8, nestedLists.length - 12)
+                .put(nestedLists.length - 4, good, end - 4, 4);
         Path[] bad = {
+            file("endlessly-nested", nestedLists),
             file("empty", new byte[0]),
             file("truncated", Arrays.copyOf(good, end / 2)),
             file("encrypted-footer", filled(good, end - 1, end, 'E')),
