@@ -105,7 +105,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx3g @${bedroll.root}/config/spark-jvm.options</argLine>
+            <!-- Tests are many small queries, which start sooner without the optimizing compiler. -->
+            <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m @${bedroll.root}/config/spark-jvm.options</argLine>
             <trimStackTrace>false</trimStackTrace>
             <systemPropertyVariables>
               <bedroll.root>${bedroll.root}</bedroll.root>
@@ -146,13 +147,13 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <failOnWarning>true</failOnWarning>
-            </configuration>
             <executions>
               <execution>
                 <id>default-compile</id>

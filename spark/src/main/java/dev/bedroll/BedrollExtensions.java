@@ -1,7 +1,17 @@
 package dev.bedroll;
 
+import dev.bedroll.spark.catalyst.Rules;
 import dev.bedroll.spark.config.Settings;
+import dev.bedroll.spark.interval.PlanIntervalJoin;
+import dev.bedroll.spark.prune.NarrowOnVectors;
+import dev.bedroll.spark.prune.PruneNestedColumns;
+import dev.bedroll.spark.syntax.ClaimUnnestAliases;
+import dev.bedroll.spark.syntax.ResolveUnnest;
+import dev.bedroll.spark.unnest.ReplaceGenerate;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.execution.SparkPlan;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
 
@@ -13,6 +23,17 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
         Settings.register();
+
+        extensions.injectHintResolutionRule(session -> Rules.of(new ClaimUnnestAliases()));
+        extensions.injectResolutionRule(session -> Rules.of(new ResolveUnnest()));
+
+        extensions.injectPreCBORule(session -> Rules.of(new PruneNestedColumns()));
+        extensions.injectPlannerStrategy(session -> new PlanIntervalJoin());
+
+        // Adaptive execution prepares a whole plan, which EXPLAIN shows. Other plans meet only the columnar hook.
+        List<UnaryOperator<SparkPlan>> physical = List.of(new NarrowOnVectors(), new ReplaceGenerate());
+        physical.forEach(rule -> extensions.injectQueryStagePrepRule(session -> Rules.of(rule)));
+        extensions.injectColumnar(session -> Rules.beforeTransitions(physical));
         return BoxedUnit.UNIT;
     }
 }

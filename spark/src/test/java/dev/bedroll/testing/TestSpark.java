@@ -3,11 +3,18 @@ package dev.bedroll.testing;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bedroll.BedrollExtensions;
+import dev.bedroll.spark.catalyst.Scala;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.Option;
 
 /** The one Spark context that all tests share. Each test gets a session of its own, with its own settings and views. */
 public final class TestSpark {
@@ -27,6 +34,14 @@ public final class TestSpark {
             .config("spark.hadoop.fs.file.impl", QuickLocalFileSystem.class.getName())
             .getOrCreate();
 
+    private static final SparkSession STOCK = new org.apache.spark.sql.classic.SparkSession(
+            ROOT.sparkContext(),
+            Option.apply(ROOT.sharedState()),
+            Option.empty(),
+            new SparkSessionExtensions(),
+            Scala.map(Map.of()),
+            Scala.map(Map.of()));
+
     private TestSpark() {}
 
     /** A fresh session, which is also made the calling thread's active one. */
@@ -34,6 +49,32 @@ public final class TestSpark {
         SparkSession session = ROOT.newSession();
         SparkSession.setActiveSession(session);
         return session;
+    }
+
+    /** A session that has never heard of Bedroll, in the current database of {@code like}. */
+    public static SparkSession withoutExtension(SparkSession like) {
+        STOCK.catalog().setCurrentDatabase(like.catalog().currentDatabase());
+        SparkSession.setActiveSession(STOCK);
+        return STOCK;
+    }
+
+    /** Runs {@code action} with {@code settings}, then puts the old ones back. */
+    public static <T> T with(SparkSession spark, Map<String, String> settings, Supplier<T> action) {
+        SQLConf conf = spark.sessionState().conf();
+        Map<String, String> before = new HashMap<>();
+        settings.keySet().forEach(key -> before.put(key, conf.contains(key) ? conf.getConfString(key) : null));
+        try {
+            settings.forEach(conf::setConfString);
+            return action.get();
+        } finally {
+            before.forEach((key, value) -> {
+                if (value == null) {
+                    conf.unsetConf(key);
+                } else {
+                    conf.setConfString(key, value);
+                }
+            });
+        }
     }
 
     /** An empty folder that goes when the tests end. */

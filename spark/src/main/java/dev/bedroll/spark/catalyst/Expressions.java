@@ -8,23 +8,37 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Size;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.NumericType;
 import scala.Option;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.OptionConverters;
 
 /** Small things that many rules do with expressions. */
 public final class Expressions {
+    private static final Pattern ID = Pattern.compile("#\\d+L?");
+    private static final int MAX_TEXT = 160;
+
     private Expressions() {}
 
     /** The operands of a tree of ANDs, in the order in which they are evaluated. */
@@ -84,6 +98,31 @@ public final class Expressions {
             Expression definition = node instanceof Attribute column ? definitions.get(column.exprId()) : null;
             return definition == null ? node : definition;
         });
+    }
+
+    /** Whether {@code expression} is of the few kinds that are known to raise no error, whatever their input. */
+    public static boolean cannotFail(Expression expression) {
+        boolean isSafe = expression instanceof Attribute
+                || expression instanceof Literal
+                || expression instanceof Alias
+                || expression instanceof GetStructField
+                || expression instanceof GetArrayStructFields
+                || expression instanceof Coalesce
+                || expression instanceof IsNull
+                || expression instanceof IsNotNull
+                || expression instanceof BinaryComparison
+                || expression instanceof Size
+                || (expression instanceof Cast cast
+                        && cast.child().dataType() instanceof NumericType
+                        && Cast.canUpCast(cast.child().dataType(), cast.dataType())
+                        && cast.dataType() instanceof NumericType);
+        return isSafe && expression.children().forall(Expressions::cannotFail);
+    }
+
+    /** The expression as a user would know it: without ids, and cut short if it is long. */
+    public static String text(Expression expression) {
+        String text = ID.matcher(expression.toString()).replaceAll("");
+        return text.length() <= MAX_TEXT ? text : text.substring(0, MAX_TEXT) + "...";
     }
 
     public static AttributeSet attributeSet(Seq<Attribute> attributes) {

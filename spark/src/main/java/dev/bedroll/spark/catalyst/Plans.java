@@ -4,10 +4,14 @@ import static dev.bedroll.spark.catalyst.Scala.list;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.CommandResultExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Looks through physical plans. */
 public final class Plans {
@@ -18,6 +22,21 @@ public final class Plans {
         List<SparkPlan> operators = new ArrayList<>();
         collect(plan, operators);
         return operators;
+    }
+
+    /** Whether Spark will compile {@code operator} into one loop with its neighbours. */
+    public static boolean isFused(SparkPlan operator) {
+        SQLConf conf = operator.conf();
+        return conf.wholeStageEnabled()
+                && operator instanceof CodegenSupport codegen
+                && codegen.supportCodegen()
+                && !operator.expressions()
+                        .exists(root -> Trees.exists(
+                                root,
+                                node -> node instanceof CodegenFallback
+                                        && !node.children().isEmpty()))
+                && !WholeStageCodegenExec.isTooManyFields(conf, operator.schema())
+                && !operator.children().exists(child -> WholeStageCodegenExec.isTooManyFields(conf, child.schema()));
     }
 
     private static void collect(SparkPlan plan, List<SparkPlan> operators) {

@@ -1,12 +1,31 @@
 package dev.bedroll.spark.catalyst;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /** Turns plain functions into Catalyst rules. */
 public final class Rules {
     private Rules() {}
+
+    /** Runs {@code rewrites} on each physical plan, or adaptive stage, just before Spark converts batches to rows. */
+    public static ColumnarRule beforeTransitions(List<UnaryOperator<SparkPlan>> rewrites) {
+        return new ColumnarRule() {
+            @Override
+            public Rule<SparkPlan> preColumnarTransitions() {
+                return of(plan -> {
+                    SparkPlan rewritten = plan;
+                    for (UnaryOperator<SparkPlan> rewrite : rewrites) {
+                        rewritten = rewrite.apply(rewritten);
+                    }
+                    return rewritten;
+                });
+            }
+        };
+    }
 
     /** A rule that Spark's logs and its {@code excludedRules} settings know by the class name of {@code rewrite}. */
     public static <T extends TreeNode<?>> Rule<T> of(UnaryOperator<T> rewrite) {

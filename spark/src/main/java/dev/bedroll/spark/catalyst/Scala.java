@@ -50,4 +50,10 @@ public final class Scala {
     public static <T> ClassTag<T> classTag(Class<T> type) {
         return ClassTag.apply(type);
     }
+
+    public static <T> Seq<T> concat(Seq<? extends T> first, Collection<? extends T> second) {
+        List<T> both = list(first);
+        both.addAll(second);
+        return seq(both);
+    }
 }

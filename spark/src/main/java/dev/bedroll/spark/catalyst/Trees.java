@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import scala.PartialFunction;
 
@@ -22,6 +23,11 @@ public final class Trees {
     /** Applies {@code rule} to every node, parents first, and then to the children of what it returned. */
     public static <T extends TreeNode<T>> T transformDown(T tree, UnaryOperator<T> rule) {
         return tree.transformDown(PartialFunction.fromFunction(rule::apply));
+    }
+
+    /** As {@link #transformUp}, for the analyzer, which skips the parts of a plan that are already analyzed. */
+    public static LogicalPlan resolveUp(LogicalPlan plan, UnaryOperator<LogicalPlan> rule) {
+        return plan.resolveOperatorsUp(PartialFunction.fromFunction(rule::apply));
     }
 
     public static <T extends TreeNode<T>> boolean exists(T tree, Predicate<T> test) {

@@ -4,12 +4,14 @@ import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.optional;
 
 import dev.bedroll.spark.catalyst.Plans;
+import dev.bedroll.spark.catalyst.Trees;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
@@ -31,13 +33,30 @@ public final class Decisions {
     }
 
     public static void record(TreeNode<?> node, Collection<Decision> decisions) {
-        if (decisions.isEmpty()) {
-            return;
+        if (!decisions.isEmpty()) {
+            add(node, List.copyOf(decisions));
+            DecisionExplainer.install();
         }
-        Set<Decision> merged = new LinkedHashSet<>(on(node));
-        merged.addAll(decisions);
-        node.setTagValue(TAG, List.copyOf(merged));
-        DecisionExplainer.install();
+    }
+
+    /** For a rule in the optimizer, where any one node may yet be dropped. */
+    public static void recordThroughout(LogicalPlan plan, Collection<Decision> decisions) {
+        if (!decisions.isEmpty()) {
+            List<Decision> shared = List.copyOf(decisions);
+            Trees.nodes(plan).forEach(node -> add(node, shared));
+            DecisionExplainer.install();
+        }
+    }
+
+    private static void add(TreeNode<?> node, List<Decision> decisions) {
+        List<Decision> earlier = on(node);
+        node.setTagValue(
+                TAG,
+                earlier.isEmpty()
+                        ? decisions
+                        : Stream.concat(earlier.stream(), decisions.stream())
+                                .distinct()
+                                .toList());
     }
 
     /** The decisions recorded on {@code node} itself. */

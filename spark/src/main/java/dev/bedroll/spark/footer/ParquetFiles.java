@@ -11,14 +11,18 @@ import java.util.function.Function;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import org.apache.spark.sql.execution.datasources.v2.parquet.ParquetScan;
 import org.apache.spark.sql.execution.datasources.v2.parquet.ParquetTable;
 import org.apache.spark.sql.internal.SQLConf;
@@ -57,6 +61,17 @@ public final class ParquetFiles {
     /** The filters are any conditions on the relation's own columns. Those that can prune partitions do. */
     public static Optional<ParquetFiles> of(HadoopFsRelation relation, List<? extends Expression> filters) {
         return ofV1(relation, () -> list(relation.sparkSession(), relation.location(), filters));
+    }
+
+    /** For a leaf of a logical plan, of any kind, and the conditions of a filter on it. */
+    public static Optional<ParquetFiles> of(LogicalPlan leaf, List<? extends Expression> filters) {
+        if (leaf instanceof LogicalRelation v1 && v1.relation() instanceof HadoopFsRelation relation) {
+            return of(relation, filters);
+        }
+        if (leaf instanceof DataSourceV2ScanRelation v2) {
+            return of(v2.scan());
+        }
+        return leaf instanceof DataSourceV2Relation v2 ? of(v2.table(), filters) : Optional.empty();
     }
 
     /** Shares the listing that the scan keeps for itself. */

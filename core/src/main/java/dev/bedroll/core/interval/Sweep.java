@@ -1,0 +1,74 @@
+package dev.bedroll.core.interval;
+
+import java.util.Arrays;
+
+/**
+ * The sweep line: finds the build intervals that overlap each of a series of probes, in O(n + k) for k pairs. Both
+ * sides must be in order of start. A probe's matches come together, and the caller may leave them unread.
+ */
+public final class Sweep {
+    private final Intervals build;
+    private int end;
+    /** The first build interval that starts after the line. */
+    private int ahead;
+    /** Those that start at or before the line. Any found to end before it is dropped for good. */
+    private int[] active = new int[16];
+
+    private int activeCount;
+
+    private long probeStart;
+    private long probeEnd;
+    private int nextActive;
+    private int nextAhead;
+
+    public Sweep(Intervals build) {
+        this.build = build;
+    }
+
+    /** Starts again, over the build intervals from {@code from} up to {@code to}. */
+    public void reset(int from, int to) {
+        ahead = from;
+        end = to;
+        activeCount = 0;
+    }
+
+    /** Moves the line to a probe that starts no earlier than the last. */
+    public void seek(long start, long stop) {
+        int next = ahead;
+        for (; next < end && build.start(next) <= start; next++) {
+            if (build.end(next) >= start) {
+                if (activeCount == active.length) {
+                    active = Arrays.copyOf(active, activeCount * 2);
+                }
+                active[activeCount++] = next;
+            }
+        }
+        ahead = next;
+        nextAhead = next;
+        nextActive = 0;
+        probeStart = start;
+        probeEnd = stop;
+    }
+
+    /** The index of the next build interval that overlaps the probe, or -1. */
+    public int next() {
+        while (nextActive < activeCount) {
+            int candidate = active[nextActive];
+            if (build.end(candidate) < probeStart) {
+                active[nextActive] = active[--activeCount];
+            } else {
+                nextActive++;
+                if (build.start(candidate) <= probeEnd) {
+                    return candidate;
+                }
+            }
+        }
+        while (nextAhead < end && build.start(nextAhead) <= probeEnd) {
+            int candidate = nextAhead++;
+            if (build.end(candidate) >= probeStart) {
+                return candidate;
+            }
+        }
+        return -1;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.bedroll.core.unnest;
+
+import java.util.Arrays;
+
+/**
+ * Works out, for one output batch of an unnest, where each row's values are: a position among the parents, and one
+ * among the elements of each collection. Collections are zipped, and the shorter ones padded with {@link #NONE}.
+ *
+ * <p>The arrays that it returns are its own. They are valid up to {@link #size} and until the next {@link #append}.
+ */
+public final class Unroller {
+    /** The position of a value that is not there, and so is null. */
+    public static final int NONE = -1;
+
+    private static final int INITIAL_CAPACITY = 1024;
+
+    private final int maxRows;
+    private final int[][] elements;
+    private int[] parents;
+    private int[] ordinals;
+    private final boolean withOrdinals;
+    private int size;
+
+    /** Makes an unroller for batches of up to {@code maxRows}. Without ordinals it has less to do. */
+    public Unroller(int collections, int maxRows, boolean withOrdinals) {
+        int capacity = Math.min(maxRows, INITIAL_CAPACITY);
+        this.maxRows = maxRows;
+        this.withOrdinals = withOrdinals;
+        this.elements = new int[collections][capacity];
+        this.parents = new int[capacity];
+        this.ordinals = new int[withOrdinals ? capacity : 0];
+    }
+
+    /**
+     * Appends as many as fit of one parent's rows {@code from} up to {@code to}. A row beyond every collection, which
+     * is how an outer unnest keeps an empty parent, has no ordinal.
+     *
+     * @param offsets the position of each collection's first element
+     * @param lengths the size of each collection, 0 if it is null
+     * @return the first row that did not fit, or {@code to}
+     */
+    public int append(int parent, int[] offsets, int[] lengths, int from, int to) {
+        int count = Math.min(to - from, maxRows - size);
+        if (size + count > parents.length) {
+            grow(size + count);
+        }
+        Arrays.fill(parents, size, size + count, parent);
+        int longest = 0;
+        for (int c = 0; c < elements.length; c++) {
+            fill(elements[c], offsets[c] + from, lengths[c] - from, count);
+            longest = Math.max(longest, lengths[c]);
+        }
+        if (withOrdinals) {
+            fill(ordinals, from, longest - from, count);
+        }
+        size += count;
+        return from + count;
+    }
+
+    /** Writes {@code count} positions: consecutive ones while any are available, then padding. */
+    private void fill(int[] positions, int first, int available, int count) {
+        int present = Math.max(0, Math.min(available, count));
+        int start = size;
+        for (int i = 0; i < present; i++) {
+            positions[start + i] = first + i;
+        }
+        if (present < count) {
+            Arrays.fill(positions, start + present, start + count, NONE);
+        }
+    }
+
+    private void grow(int needed) {
+        int capacity = (int) Math.min(maxRows, Math.max(needed, 2L * parents.length));
+        parents = Arrays.copyOf(parents, capacity);
+        ordinals = Arrays.copyOf(ordinals, withOrdinals ? capacity : 0);
+        for (int c = 0; c < elements.length; c++) {
+            elements[c] = Arrays.copyOf(elements[c], capacity);
+        }
+    }
+
+    /** Starts the next batch. */
+    public void clear() {
+        size = 0;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public boolean isFull() {
+        return size == maxRows;
+    }
+
+    public int[] parents() {
+        return parents;
+    }
+
+    public int[] elements(int collection) {
+        return elements[collection];
+    }
+
+    /** Each row's place within its parent, from 0. */
+    public int[] ordinals() {
+        return ordinals;
+    }
+}

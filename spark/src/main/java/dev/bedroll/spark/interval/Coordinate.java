@@ -1,0 +1,116 @@
+package dev.bedroll.spark.interval;
+
+import static dev.bedroll.spark.catalyst.Scala.seqOf;
+
+import dev.bedroll.spark.catalyst.Code;
+import dev.bedroll.spark.catalyst.JavaExpression;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** A bound as a long that orders as Spark orders the bound: NaN is the greatest, and -0.0 equals 0.0. */
+public final class Coordinate extends JavaExpression {
+    private final Expression child;
+
+    public Coordinate(Expression child) {
+        this.child = child;
+    }
+
+    static boolean supports(DataType type) {
+        return type instanceof NumericType
+                || type instanceof DateType
+                || type instanceof TimestampType
+                || type instanceof TimestampNTZType;
+    }
+
+    /** Whether different values always get different coordinates. A wide decimal is rounded to a double. */
+    static boolean isExact(DataType type) {
+        return !(type instanceof DecimalType decimal) || decimal.precision() <= Decimal.MAX_LONG_DIGITS();
+    }
+
+    public static long of(double value) {
+        long bits = Double.doubleToLongBits(value + 0.0);
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
+    /** A value may carry fewer digits after the point than its type has. */
+    public static long of(Decimal value, int scale) {
+        return value.scale() == scale
+                ? value.toUnscaledLong()
+                : value.toJavaBigDecimal().movePointRight(scale).longValue();
+    }
+
+    @Override
+    protected List<Object> args() {
+        return List.of(child);
+    }
+
+    @Override
+    public Seq<Expression> children() {
+        return seqOf(child);
+    }
+
+    @Override
+    public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+        return new Coordinate(children.head());
+    }
+
+    @Override
+    public DataType dataType() {
+        return DataTypes.LongType;
+    }
+
+    @Override
+    public boolean nullable() {
+        return child.nullable();
+    }
+
+    @Override
+    public @Nullable Object eval(InternalRow input) {
+        Object value = child.eval(input);
+        if (value instanceof Decimal decimal) {
+            return isExact(child.dataType())
+                    ? of(decimal, ((DecimalType) child.dataType()).scale())
+                    : of(decimal.toDouble());
+        }
+        if (value instanceof Number number) {
+            return child.dataType() instanceof FractionalType ? of(number.doubleValue()) : number.longValue();
+        }
+        return null;
+    }
+
+    @Override
+    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+        ExprCode input = child.genCode(context);
+        String conversion =
+                child.dataType() instanceof FractionalType ? "$Coordinate.of((double) $input)" : "(long) $input";
+        if (child.dataType() instanceof DecimalType decimal) {
+            conversion = isExact(decimal)
+                    ? "$Coordinate.of($input, " + decimal.scale() + ")"
+                    : "$Coordinate.of($input.toDouble())";
+        }
+        String code = new Code(context)
+                .let("Coordinate", Coordinate.class.getName())
+                .let("evaluate", input.code())
+                .let("inputIsNull", input.isNull())
+                .let("input", input.value())
+                .let("isNull", result.isNull())
+                .let("value", result.value())
+                .of("$evaluate\nboolean $isNull = $inputIsNull;\nlong $value = $isNull ? 0L : " + conversion + ";\n");
+        return new ExprCode(Code.block(code), result.isNull(), result.value());
+    }
+}

@@ -1,0 +1,30 @@
+package dev.bedroll.spark.prune;
+
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+
+/** How a source stores its leaves. A path has a field's name, "element", "key" or "value" for each step. */
+interface Layout {
+    /** Knows nothing, so leaves are judged by their types. */
+    Layout UNKNOWN = new Layout() {};
+
+    /** What reading the leaf costs, comparable among the leaves of one source. */
+    default double cost(List<String> path, DataType type) {
+        return type.defaultSize();
+    }
+
+    /** The fewest fields that the reader can be asked for from the structs in the array at {@code path}. */
+    default int minElementFields(List<String> path) {
+        return 1;
+    }
+
+    /** Whether the reader keeps two map keys apart when they differ only in a field that is not read. */
+    default boolean narrowsKeys() {
+        return true;
+    }
+
+    /** Whether the reader must be told of every struct, array and map, even those of which nothing is needed. */
+    default boolean keepsNesting() {
+        return false;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.bedroll.spark.syntax;
+
+import static dev.bedroll.spark.catalyst.Scala.optional;
+import static dev.bedroll.spark.catalyst.Scala.seqOf;
+
+import dev.bedroll.spark.catalyst.Errors;
+import dev.bedroll.spark.catalyst.Trees;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.LateralSubquery;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.LeftOuter$;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LateralJoin;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.MapType;
+import scala.Option;
+
+/**
+ * Resolves the forms of UNNEST that Trino has and Spark rejects.
+ *
+ * <pre>
+ *   Join[cross]                     Project[t.*, e.x AS x, e.y AS y]
+ *     t                     ==&gt;       Generate[unnest(b) AS e]
+ *     UNNEST(b) AS r                    t
+ * </pre>
+ *
+ * It runs after Spark's own rules have had their turn, so a name that Spark can resolve keeps that meaning.
+ */
+public final class ResolveUnnest implements UnaryOperator<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+        return plan.resolved()
+                ? plan
+                : Trees.resolveUp(plan, node -> {
+                    if (node instanceof Join join && join.left().resolved()) {
+                        return WrittenUnnest.of(join.right())
+                                .filter(unnest -> readsFrom(join.left(), unnest))
+                                .map(unnest -> correlate(join, unnest))
+                                .orElse(node);
+                    }
+                    if (node instanceof UnresolvedUnnest unnest
+                            && unnest.child().resolved()
+                            && unnest.arguments().forall(Expression::resolved)) {
+                        return UnnestColumns.expand(unnest);
+                    }
+                    return node instanceof Generate
+                            ? WrittenUnnest.of(node)
+                                    .filter(ResolveUnnest::hasMap)
+                                    .map(unnest -> unnest.over(new OneRowRelation(), false))
+                                    .orElse(node)
+                            : node;
+                });
+    }
+
+    private static boolean hasMap(WrittenUnnest unnest) {
+        return unnest.arguments().exists(argument -> argument.resolved() && argument.dataType() instanceof MapType);
+    }
+
+    /** Whether an argument names a column of {@code left} that no enclosing query has. */
+    private static boolean readsFrom(LogicalPlan left, WrittenUnnest unnest) {
+        Optional<LogicalPlan> enclosing = optional(AnalysisContext.get().outerPlan());
+        return unnest.arguments()
+                .exists(argument -> Trees.exists(
+                        argument,
+                        node -> node instanceof UnresolvedAttribute name
+                                && left.resolve(name.nameParts(), SQLConf.get().resolver())
+                                        .isDefined()
+                                && enclosing
+                                        .flatMap(outer -> optional(outer.resolveChildren(
+                                                name.nameParts(), SQLConf.get().resolver())))
+                                        .isEmpty()));
+    }
+
+    private static LogicalPlan correlate(Join join, WrittenUnnest unnest) {
+        Optional<Expression> condition = optional(join.condition()).filter(test -> !test.equals(Literal.TrueLiteral()));
+        if (join.joinType() instanceof InnerLike) {
+            LogicalPlan rows = unnest.over(join.left(), false);
+            return condition.<LogicalPlan>map(test -> new Filter(test, rows)).orElse(rows);
+        }
+        if (!join.joinType().equals(LeftOuter$.MODULE$)) {
+            throw Errors.analysis(
+                    unnest.origin(),
+                    "UNNEST can read the table on its left only in a CROSS, INNER or LEFT join, without USING");
+        }
+        if (condition.isEmpty()) {
+            return unnest.over(join.left(), true);
+        }
+        LateralSubquery right = new LateralSubquery(
+                unnest.over(new OneRowRelation(), false),
+                seqOf(),
+                NamedExpression.newExprId(),
+                seqOf(),
+                Option.empty());
+        return new LateralJoin(join.left(), right, join.joinType(), join.condition());
+    }
+}

@@ -1,0 +1,129 @@
+package dev.bedroll.spark.syntax;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.seq;
+import static dev.bedroll.spark.catalyst.Scala.seqOf;
+import static java.util.stream.Collectors.joining;
+
+import dev.bedroll.spark.catalyst.Errors;
+import dev.bedroll.spark.catalyst.Expressions;
+import dev.bedroll.spark.catalyst.Scala;
+import dev.bedroll.spark.catalyst.SparkVersion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Generator;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.MapEntries;
+import org.apache.spark.sql.catalyst.expressions.MapKeys;
+import org.apache.spark.sql.catalyst.expressions.MapValues;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/** Works out the columns of an UNNEST from its arguments' types and its aliases, and plans it with Spark's nodes. */
+final class UnnestColumns {
+    /** A generated column, or one of its fields, under its default name. */
+    private record Column(String name, int generated, OptionalInt field) {}
+
+    private final List<Expression> arrays = new ArrayList<>();
+    /** The columns if each element stays whole. */
+    private final List<Column> whole = new ArrayList<>();
+    /** The columns if each struct element is spread into its fields. */
+    private final List<Column> spread = new ArrayList<>();
+
+    private UnnestColumns() {}
+
+    static LogicalPlan expand(UnresolvedUnnest unnest) {
+        UnnestColumns columns = new UnnestColumns();
+        List<Expression> arguments = list(unnest.arguments());
+        for (int i = 0; i < arguments.size(); i++) {
+            columns.addArgument(arguments.get(i), arguments.size() == 1 ? "col" : "col" + i, unnest);
+        }
+        if (unnest.clause().ordinality()) {
+            columns.addToBoth(new Column("ordinality", columns.arrays.size(), OptionalInt.empty()));
+        }
+        return columns.plan(unnest);
+    }
+
+    private void addArgument(Expression argument, String name, UnresolvedUnnest unnest) {
+        int next = arrays.size();
+        if (argument.dataType() instanceof ArrayType array) {
+            arrays.add(argument);
+            whole.add(new Column(name, next, OptionalInt.empty()));
+            if (array.elementType() instanceof StructType struct) {
+                IntStream.range(0, struct.length())
+                        .forEach(i -> spread.add(new Column(struct.fields()[i].name(), next, OptionalInt.of(i))));
+            } else {
+                spread.add(new Column(name, next, OptionalInt.empty()));
+            }
+        } else if (argument.dataType() instanceof MapType && argument.deterministic()) {
+            arrays.add(new MapKeys(argument));
+            arrays.add(new MapValues(argument));
+            addToBoth(new Column("key", next, OptionalInt.empty()));
+            addToBoth(new Column("value", next + 1, OptionalInt.empty()));
+        } else if (argument.dataType() instanceof MapType) {
+            // Slower, but the map is computed only once.
+            arrays.add(new MapEntries(argument));
+            addToBoth(new Column("key", next, OptionalInt.of(0)));
+            addToBoth(new Column("value", next, OptionalInt.of(1)));
+        } else {
+            throw Errors.analysis(
+                    unnest,
+                    "UNNEST takes arrays and maps, but " + Expressions.text(argument) + " is of type "
+                            + argument.dataType().sql());
+        }
+    }
+
+    private void addToBoth(Column column) {
+        whole.add(column);
+        spread.add(column);
+    }
+
+    private LogicalPlan plan(UnresolvedUnnest unnest) {
+        UnnestClause clause = unnest.clause();
+        List<String> names = clause.names();
+        List<Column> columns = names.size() == whole.size() ? whole : spread;
+        if (!names.isEmpty() && names.size() != columns.size()) {
+            String orSpread = whole.equals(spread) ? "" : ", or " + describe(spread) + " with its structs spread";
+            throw Errors.analysis(
+                    unnest,
+                    "UNNEST has " + describe(whole) + orSpread + ", but the number of aliases is " + names.size());
+        }
+        Generator generator = SparkVersion.unnest(seq(arrays), clause.ordinality());
+        Seq<Attribute> attributes = seq(Scala.<Attribute>list(DataTypeUtils.toAttributes(generator.elementSchema())));
+        Generate generate =
+                new Generate(generator, seqOf(), clause.outer(), Option.empty(), attributes, unnest.child());
+
+        List<Attribute> generated = list(generate.qualifiedGeneratorOutput());
+        List<NamedExpression> output = list(unnest.child().output());
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            Expression value = generated.get(column.generated());
+            if (column.field().isPresent()) {
+                value = new GetStructField(value, column.field().getAsInt(), Option.empty());
+            }
+            String name = names.isEmpty() ? column.name() : names.get(i);
+            output.add(new Alias(
+                    value, name, NamedExpression.newExprId(), seq(clause.qualifier()), Option.empty(), seqOf()));
+        }
+        return new Project(seq(output), generate);
+    }
+
+    private static String describe(List<Column> columns) {
+        return columns.size()
+                + (columns.size() == 1 ? " column " : " columns ")
+                + columns.stream().map(Column::name).collect(joining(", ", "(", ")"));
+    }
+}

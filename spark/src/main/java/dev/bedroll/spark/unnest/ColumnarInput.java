@@ -1,0 +1,185 @@
+package dev.bedroll.spark.unnest;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.seq;
+import static java.util.Objects.requireNonNull;
+
+import dev.bedroll.spark.catalyst.Expressions;
+import dev.bedroll.spark.decision.Decision;
+import dev.bedroll.spark.decision.Decisions;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MapKeys;
+import org.apache.spark.sql.catalyst.expressions.MapValues;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Size;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.immutable.Seq;
+
+/**
+ * The filters and projections between a Generate and a columnar operator, which Spark would run on rows. The filters
+ * go into the unnest. The projections go above it, where {@link ShareParentWork} keeps them at once for each parent.
+ */
+final class ColumnarInput {
+    private final Expansion expansion;
+    private final GenerateExec generate;
+    /** From the bottom up. */
+    private final List<SparkPlan> chain = new ArrayList<>();
+
+    private final SparkPlan source;
+    /** The chain's columns that are only a source column, or fields picked from one. */
+    private final Map<ExprId, Expression> paths = new HashMap<>();
+
+    private final List<Expression> filters = new ArrayList<>();
+    private final List<Expression> collections;
+
+    /** {@code generate} must be an unnest, and {@code input} what has become of its child. */
+    ColumnarInput(GenerateExec generate, SparkPlan input) {
+        this.generate = generate;
+        SparkPlan operator = input;
+        while (operator instanceof ProjectExec || operator instanceof FilterExec) {
+            chain.add(0, operator);
+            operator = operator.children().head();
+        }
+        this.source = operator;
+        for (SparkPlan link : source.supportsColumnar() ? chain : List.<SparkPlan>of()) {
+            if (link instanceof FilterExec filter) {
+                addFilters(Expressions.conjuncts(Expressions.substitute(filter.condition(), paths)));
+            } else {
+                addPaths(list(((ProjectExec) link).projectList()));
+            }
+        }
+        Expression generator = Expressions.substitute((Expression) generate.generator(), paths);
+        GeneratorReader.Reading reading =
+                GeneratorReader.read(generator, generate.outer()).orElseThrow();
+        this.collections = reading.collections();
+        this.expansion = reading.expansion();
+    }
+
+    private void addPaths(List<NamedExpression> columns) {
+        for (NamedExpression column : columns) {
+            if (column instanceof Alias alias && isPath(pickedFrom(alias.child()))) {
+                paths.put(alias.exprId(), Expressions.substitute(alias.child(), paths));
+            }
+        }
+    }
+
+    /** Spark tests a value for null before the conditions that use it if it is a column, else after them all. */
+    private void addFilters(List<Expression> conjuncts) {
+        conjuncts.stream()
+                .sorted(Comparator.comparingInt(
+                        test -> test instanceof IsNotNull notNull ? (isPath(notNull.child()) ? 0 : 2) : 1))
+                .forEach(filters::add);
+    }
+
+    /** Why the unnest must work on rows, if it must. */
+    Optional<String> obstacle() {
+        if (!source.supportsColumnar()) {
+            return Optional.of("the input is not columnar");
+        }
+        if (!collections.stream().allMatch(collection -> isPath(collection) && readsSource(collection))) {
+            return Optional.of("the collection is computed");
+        }
+        if (!chain.stream().allMatch(link -> link.expressions().forall(Expression::deterministic))) {
+            return Optional.of("an expression below is not deterministic");
+        }
+        if (!filters.stream().allMatch(this::readsSource)) {
+            return Optional.of("a filter below tests a computed column");
+        }
+        return Optional.empty();
+    }
+
+    /** The operators that stand for the Generate and the chain. */
+    SparkPlan unnest(int maxBatchRows) {
+        Seq<Attribute> generated = generate.generatorOutput();
+        Deque<List<NamedExpression>> projections = new ArrayDeque<>();
+        List<Attribute> needed = list(generate.requiredChildOutput());
+        for (int i = chain.size() - 1; i >= 0; i--) {
+            if (chain.get(i) instanceof ProjectExec project) {
+                AttributeSet wanted = Expressions.attributeSet(seq(needed));
+                List<NamedExpression> columns = list(project.projectList());
+                columns.removeIf(column -> !wanted.contains(column));
+                AttributeSet inputs = AttributeSet.apply(
+                        seq(columns.stream().map(Expression.class::cast).toList()));
+                if (columns.stream().anyMatch(Alias.class::isInstance)) {
+                    projections.push(inOrderOf(needed, columns));
+                    needed = list(project.child().output());
+                    needed.removeIf(column -> !inputs.contains(column));
+                }
+            }
+        }
+        List<Expression> tests =
+                filters.stream().filter(filter -> !isImplied(filter)).toList();
+        SparkPlan plan = new DictionaryUnnestExec(
+                seq(collections), expansion, seq(needed), generated, seq(tests), maxBatchRows, source);
+        for (List<NamedExpression> columns : projections) {
+            columns.addAll(list(generated));
+            plan = new ProjectExec(seq(columns), plan);
+        }
+        return plan;
+    }
+
+    /** The decisions recorded on the operators that {@link #unnest} replaces. */
+    List<Decision> absorbedDecisions() {
+        return chain.stream().flatMap(link -> Decisions.on(link).stream()).toList();
+    }
+
+    private static List<NamedExpression> inOrderOf(List<Attribute> order, List<NamedExpression> columns) {
+        Map<ExprId, NamedExpression> byId = new HashMap<>();
+        columns.forEach(column -> byId.put(column.exprId(), column));
+        return order.stream()
+                .map(column -> requireNonNull(byId.get(column.exprId())))
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /** Spark filters out null and empty collections ahead of a Generate, which the unnest does anyway. */
+    private boolean isImplied(Expression filter) {
+        if (expansion.outer() || collections.size() > 1) {
+            return false;
+        }
+        Expression collection = collections.get(0);
+        return (filter instanceof IsNotNull notNull
+                        && pickedFrom(notNull.child()).semanticEquals(collection))
+                || (filter instanceof GreaterThan greater
+                        && greater.left() instanceof Size size
+                        && pickedFrom(size.child()).semanticEquals(collection)
+                        && greater.right().equals(new Literal(0, DataTypes.IntegerType)));
+    }
+
+    private boolean readsSource(Expression expression) {
+        return expression.references().subsetOf(source.outputSet());
+    }
+
+    /** The collection of which {@code expression} takes some part of each element, or else the expression itself. */
+    private static Expression pickedFrom(Expression expression) {
+        boolean picks = expression instanceof GetArrayStructFields
+                || expression instanceof MapKeys
+                || expression instanceof MapValues;
+        return picks ? pickedFrom(expression.children().head()) : expression;
+    }
+
+    private static boolean isPath(Expression expression) {
+        return expression instanceof GetStructField get ? isPath(get.child()) : expression instanceof Attribute;
+    }
+}

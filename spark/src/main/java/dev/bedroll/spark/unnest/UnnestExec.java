@@ -1,0 +1,60 @@
+package dev.bedroll.spark.unnest;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+
+import dev.bedroll.spark.catalyst.Expressions;
+import dev.bedroll.spark.catalyst.Scala;
+import dev.bedroll.spark.catalyst.UnaryExec;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.Seq;
+
+/** What the two unnest operators share. The output is the parent columns, then the generated ones. */
+public abstract class UnnestExec extends UnaryExec {
+    static final String OUTPUT_ROWS = "numOutputRows";
+
+    final Seq<Expression> collections;
+    final Expansion expansion;
+    final Seq<Attribute> parents;
+    final Seq<Attribute> generated;
+
+    UnnestExec(
+            Seq<Expression> collections,
+            Expansion expansion,
+            Seq<Attribute> parents,
+            Seq<Attribute> generated,
+            SparkPlan child) {
+        super(child);
+        this.collections = collections;
+        this.expansion = expansion;
+        this.parents = parents;
+        this.generated = generated;
+    }
+
+    /** A copy with other output. */
+    abstract UnnestExec withOutput(Expansion expansion, Seq<Attribute> parents, Seq<Attribute> generated);
+
+    @Override
+    public final Seq<Attribute> output() {
+        return Scala.concat(parents, list(generated));
+    }
+
+    @Override
+    public final AttributeSet producedAttributes() {
+        return Expressions.attributeSet(generated);
+    }
+
+    @Override
+    public final Partitioning outputPartitioning() {
+        return child().outputPartitioning();
+    }
+
+    @Override
+    protected final Map<String, String> counters() {
+        return Map.of(OUTPUT_ROWS, "number of output rows");
+    }
+}

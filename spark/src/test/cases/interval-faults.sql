@@ -1,0 +1,72 @@
+--- Kinds of fault that users of other engines have met.
+
+-- case book-ended
+-- taken interval
+-- rows (39)
+DROP TABLE IF EXISTS a;
+CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (30, 40) v(s, e);
+DROP TABLE IF EXISTS b;
+CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (40, 55), (39, 55) v(s, e);
+SELECT b.s FROM a JOIN b ON a.s < b.e AND b.s < a.e;
+
+-- case book-ended-closed
+-- taken interval
+-- rows (40)
+DROP TABLE IF EXISTS a;
+CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (30, 40) v(s, e);
+DROP TABLE IF EXISTS b;
+CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (40, 55), (41, 55) v(s, e);
+SELECT b.s FROM a JOIN b ON a.s <= b.e AND b.s <= a.e;
+
+-- case zero-length
+-- taken interval
+-- rows (35)
+DROP TABLE IF EXISTS a;
+CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (30, 40) v(s, e);
+DROP TABLE IF EXISTS b;
+CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (30, 30), (35, 35), (40, 40) v(s, e);
+SELECT b.s FROM a JOIN b ON a.s < b.e AND b.s < a.e;
+
+-- case start-after-end
+-- set spark.sql.autoBroadcastJoinThreshold=-1
+-- rows (30)
+DROP TABLE IF EXISTS a;
+CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (38, 33) v(s, e);
+DROP TABLE IF EXISTS b;
+CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (30, 40), (34, 37) v(s, e);
+SELECT b.s FROM a JOIN b ON a.s < b.e AND b.s < a.e;
+
+-- case null-bound
+-- set spark.sql.autoBroadcastJoinThreshold=-1
+-- rows (7,null) (8,0)
+DROP TABLE IF EXISTS a;
+CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (7, CAST(NULL AS INT)), (8, 9) v(s, e);
+DROP TABLE IF EXISTS b;
+CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (0, 99) v(s, e);
+SELECT a.s, b.s FROM a LEFT JOIN b ON a.s < b.e AND b.s < a.e;
+
+-- case equal-rows-across-bins
+-- rows (-9,null) (50,80) (50,80) (null,900000)
+DROP TABLE IF EXISTS a;
+CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (50, 350000), (50, 350000), (-9, -2) v(s, e);
+DROP TABLE IF EXISTS b;
+CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (80, 320000), (900000, 900001) v(s, e);
+SELECT a.s, b.s FROM a FULL JOIN b ON a.s < b.e AND b.s < a.e;
+
+-- case past-32-bits
+-- taken interval
+-- rows (3100000500) (511)
+DROP TABLE IF EXISTS a;
+CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (3100000500L), (511L), (512L) v(ip);
+DROP TABLE IF EXISTS b;
+CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (3100000000L, 3100000900L), (256L, 511L) v(s, e);
+SELECT ip FROM a JOIN b ON ip BETWEEN s AND e;
+
+-- case open-ended-validity
+-- taken interval
+-- rows (2024-06-01)
+DROP TABLE IF EXISTS a;
+CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (DATE'2024-06-01'), (DATE'2020-01-01') v(d);
+DROP TABLE IF EXISTS b;
+CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (DATE'2021-03-01', CAST(NULL AS DATE)) v(s, e);
+SELECT CAST(d AS STRING) FROM a JOIN b ON d >= s AND d < coalesce(e, DATE'9999-12-31');

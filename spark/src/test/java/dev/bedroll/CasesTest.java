@@ -1,0 +1,173 @@
+package dev.bedroll;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bedroll.spark.decision.Decision;
+import dev.bedroll.testing.CaseFile;
+import dev.bedroll.testing.CaseFile.Case;
+import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestSpark;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Runs the cases under {@code src/test/cases}. Choose some with {@code -Dcases=REGEX}, matched in "file/case". */
+class CasesTest {
+    private static final String ADAPTIVE = "spark.sql.adaptive.enabled";
+    private static final Map<String, String> INTERPRETED =
+            Map.of("spark.sql.codegen.wholeStage", "false", "spark.sql.codegen.factoryMode", "NO_CODEGEN");
+    private static final Pattern CHOSEN = Pattern.compile(System.getProperty("cases", ""));
+
+    @TestFactory
+    Stream<DynamicNode> cases() throws IOException {
+        try (Stream<Path> files = Files.list(TestSpark.projectRoot().resolve("spark/src/test/cases"))) {
+            return files.sorted().toList().stream().map(CasesTest::casesOf);
+        }
+    }
+
+    private static DynamicNode casesOf(Path path) {
+        String name = path.getFileName().toString().replace(".sql", "");
+        CaseFile file;
+        try {
+            file = CaseFile.read(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        List<Case> cases = file.cases().stream()
+                .filter(test -> CHOSEN.matcher(name + "/" + test.name()).find())
+                .toList();
+        SparkSession spark = TestSpark.newSession();
+        if (!cases.isEmpty()) {
+            String database = "cases_" + name.replace('-', '_');
+            execute(spark, List.of("CREATE DATABASE " + database, "USE " + database));
+            execute(spark, file.setUp());
+        }
+        return DynamicContainer.dynamicContainer(
+                name,
+                cases.stream()
+                        .map(test -> DynamicTest.dynamicTest(test.name(), () -> {
+                            try {
+                                run(spark, test);
+                            } catch (Exception | AssertionError failure) {
+                                throw new AssertionError(name + "/" + test.name() + ": " + failure, failure);
+                            }
+                        })));
+    }
+
+    private static void execute(SparkSession spark, List<String> statements) {
+        String folder = TestSpark.newFolder().toString();
+        statements.forEach(statement -> spark.sql(statement.replace("$DIR", folder)));
+    }
+
+    private static void run(SparkSession spark, Case test) {
+        SparkSession.setActiveSession(spark);
+        Map<String, String> settings = test.all("set").stream()
+                .map(setting -> setting.split("=", 2))
+                .collect(Collectors.toMap(setting -> setting[0], setting -> setting[1]));
+        int last = test.statements().size() - 1;
+        String query = test.statements().get(last);
+        TestSpark.with(spark, settings, () -> {
+            execute(spark, test.statements().subList(0, last));
+            for (String adaptive :
+                    settings.containsKey(ADAPTIVE) ? List.of(settings.get(ADAPTIVE)) : List.of("true", "false")) {
+                TestSpark.with(spark, Map.of(ADAPTIVE, adaptive), () -> check(spark, test, query, true));
+            }
+            return TestSpark.with(spark, INTERPRETED, () -> check(spark, test, query, false));
+        });
+    }
+
+    private static Void check(SparkSession spark, Case test, String query, boolean compiled) {
+        if (test.has("error")) {
+            for (String text : test.all("error")) {
+                assertThatThrownBy(() -> Outcome.of(spark.sql(query))).hasMessageContaining(text);
+                if (!test.has("new syntax")) {
+                    assertThatThrownBy(() -> Outcome.stock(spark, query)).hasMessageContaining(text);
+                }
+            }
+            return null;
+        }
+        if (test.has("new syntax") && compiled) {
+            assertThatThrownBy(
+                            () -> TestSpark.withoutExtension(spark).sql(query).collect())
+                    .as("stock Spark")
+                    .isInstanceOf(AnalysisException.class);
+            SparkSession.setActiveSession(spark);
+        }
+        Outcome ours = Outcome.of(spark.sql(query));
+        List<String> rows = test.has("ordered") ? ours.rows() : ours.sortedRows();
+        if (test.has("rows")) {
+            assertThat(String.join(" ", rows))
+                    .as("rows of%n%s", ours.plan())
+                    .isEqualTo(String.join(" ", test.all("rows")));
+        } else {
+            assertThat(rows).as("a case that states no rows must give some").isNotEmpty();
+        }
+        // Some cases rely on the order in which compiled code evaluates, so stock Spark is asked only in that mode.
+        Outcome stock = TestSpark.with(
+                spark, Map.of("spark.sql.codegen.wholeStage", "true"), () -> Outcome.stock(spark, query));
+        assertThat(rows)
+                .as("rows of%n%s", ours.plan())
+                .isEqualTo(test.has("ordered") ? stock.rows() : stock.sortedRows());
+        assertThat(ours.schema()).isEqualTo(stock.schema());
+        assertThat(stock.decisions()).isEmpty();
+        for (String hand : test.hand()) {
+            assertThat(ours.sortedRows()).isEqualTo(Outcome.stock(spark, hand).sortedRows());
+        }
+        if (compiled) {
+            checkPlan(test, ours);
+        }
+        return null;
+    }
+
+    private static void checkPlan(Case test, Outcome ours) {
+        String context = ours.decisions().stream().map(Decision::toString).collect(joining("\n")) + "\n" + ours.plan();
+        for (String expected : test.all("taken")) {
+            assertThat(decided(ours, true, expected))
+                    .as("taken %s%n%s", expected, context)
+                    .isTrue();
+        }
+        for (String expected : test.all("not taken")) {
+            assertThat(decided(ours, true, expected))
+                    .as("not taken %s%n%s", expected, context)
+                    .isFalse();
+        }
+        for (String expected : test.all("declined")) {
+            assertThat(decided(ours, false, expected))
+                    .as("declined %s%n%s", expected, context)
+                    .isTrue();
+        }
+        if (test.has("reads")) {
+            assertThat(ours.readSchemas().stream()
+                            .map(schema -> schema.catalogString().replaceAll("struct<(.*)>", "$1")))
+                    .as(context)
+                    .containsExactlyInAnyOrderElementsOf(test.all("reads"));
+        }
+        String operators = " " + String.join(" ", ours.operatorNames()) + " ";
+        test.all("plan").forEach(expected -> assertThat(operators).as(context).contains(" " + expected + " "));
+        test.all("no plan")
+                .forEach(expected -> assertThat(operators).as(context).doesNotContain(" " + expected + " "));
+    }
+
+    /** {@code expected} is a feature's name, then optionally a colon and text that the decision must contain. */
+    private static boolean decided(Outcome ours, boolean taken, String expected) {
+        String[] parts = expected.split(": ", 2);
+        return ours.decisions().stream()
+                .anyMatch(decision -> decision.taken() == taken
+                        && decision.feature().equals(parts[0])
+                        && (parts.length == 1 || decision.toString().contains(parts[1])));
+    }
+}
