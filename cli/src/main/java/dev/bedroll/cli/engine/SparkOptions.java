@@ -13,6 +13,7 @@ import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 
 /** The options of every command that starts Spark. */
@@ -21,10 +22,17 @@ public final class SparkOptions {
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     private CommandSpec command;
 
-    @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "A Spark or Bedroll setting. May be repeated.")
+    @Option(
+            names = "--conf",
+            scope = ScopeType.INHERIT,
+            paramLabel = "KEY=VALUE",
+            description = "A Spark or Bedroll setting. May be repeated.")
     private Map<String, String> settings = new LinkedHashMap<>();
 
-    @Option(names = "--debug", description = "Show Spark's log, and the stack trace of an error.")
+    @Option(
+            names = "--debug",
+            scope = ScopeType.INHERIT,
+            description = "Show Spark's log, and the stack trace of an error.")
     private boolean debug;
 
     public boolean debug() {

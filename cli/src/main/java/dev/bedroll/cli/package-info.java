@@ -1,0 +1,2 @@
+/** The {@code bedroll} command: its options, input and exit status. */
+package dev.bedroll.cli;

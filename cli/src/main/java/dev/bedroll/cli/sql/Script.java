@@ -1,0 +1,68 @@
+package dev.bedroll.cli.sql;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.parser.SqlStatementSplitResult;
+
+/**
+ * Statements separated by semicolons, as the user wrote them.
+ *
+ * @param name where the text came from, for errors
+ */
+public record Script(String name, String text) {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    /** Reads UTF-8, or UTF-16 where a byte-order mark says so. */
+    public static Script decode(String name, byte[] bytes) {
+        int mark = bytes.length < 2
+                ? 0
+                : Short.toUnsignedInt(ByteBuffer.wrap(bytes).getShort());
+        Charset charset = mark == 0xFEFF || mark == 0xFFFE ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
+        try {
+            String text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return new Script(name, text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
+        } catch (CharacterCodingException e) {
+            throw new IllegalArgumentException(name + " is not " + charset + " text");
+        }
+    }
+
+    /** Splits as Spark does, which keeps a {@code BEGIN ... END} block whole. */
+    public List<Statement> statements(ParserInterface parser) {
+        String standIn = standIn();
+        SqlStatementSplitResult split = parser.splitStatements(standIn);
+        List<String> pieces = new ArrayList<>();
+        list(split.completeStatements()).forEach(complete -> pieces.add(complete.statement()));
+        if (!split.partialStatement().isEmpty()) {
+            pieces.add(split.partialStatement());
+        }
+
+        List<Statement> statements = new ArrayList<>();
+        int end = 0;
+        for (String piece : pieces) {
+            int start = standIn.indexOf(piece, end);
+            end = start + piece.length();
+            statements.add(new Statement(this, start, end));
+        }
+        return statements;
+    }
+
+    /**
+     * A text with the same offsets that Spark's splitter can take. The splitter parses what it splits, so it must not
+     * meet a quoted path, and it cuts in the wrong places after a character that takes two chars.
+     */
+    private String standIn() {
+        StringBuilder standIn = new StringBuilder(Span.withoutSurrogates(text));
+        for (Span literal : QuotedPaths.candidates(text)) {
+            standIn.replace(
+                    literal.start(), literal.end(), "`" + "_".repeat(literal.end() - literal.start() - 2) + "`");
+        }
+        return standIn.toString();
+    }
+}
