@@ -8,6 +8,7 @@ import dev.bedroll.bench.workload.Variant;
 import dev.bedroll.bench.workload.Workload;
 import dev.bedroll.cli.engine.SparkOptions;
 import dev.bedroll.cli.measure.Units;
+import dev.bedroll.cli.run.ErrorText;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -101,7 +102,14 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     static CommandLine commandLine() {
-        return new CommandLine(new BenchCommand()).setCaseInsensitiveEnumValuesAllowed(true);
+        BenchCommand bench = new BenchCommand();
+        return new CommandLine(bench)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
+                    commandLine.getErr().println(ErrorText.of(failure));
+                    bench.trace(failure);
+                    return ExitCode.SOFTWARE;
+                });
     }
 
     @Override
@@ -169,10 +177,14 @@ public final class BenchCommand implements Callable<Integer> {
                 contenders.forEach(report::plan);
             }
         } catch (Exception e) { // Spark throws checked exceptions without declaring them.
-            report.failed(benchCase, e.toString());
-            if (spark.debug()) {
-                e.printStackTrace(command.commandLine().getErr());
-            }
+            report.failed(benchCase, ErrorText.of(e));
+            trace(e);
+        }
+    }
+
+    private void trace(Exception failure) {
+        if (spark.debug()) {
+            failure.printStackTrace(command.commandLine().getErr());
         }
     }
 

@@ -38,7 +38,7 @@ final class Report {
     }
 
     void failed(Case benchCase, String problem) {
-        line(("FAILED: " + problem).indent(2).stripTrailing());
+        line(problem.indent(2).stripTrailing());
         failures.add(benchCase.name());
     }
 
@@ -50,7 +50,7 @@ final class Report {
                 .allMatch(first::agreesWith)) {
             failed(
                     benchCase,
-                    "the answers differ"
+                    "error: the answers differ"
                             + contenders.stream()
                                     .map(contender -> "\n" + contender.variant() + ": "
                                             + contender.answers().stream()

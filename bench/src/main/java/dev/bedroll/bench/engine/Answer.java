@@ -17,7 +17,7 @@ public final class Answer {
 
     private final List<Object[]> rows;
 
-    Answer(List<Object[]> rows) {
+    public Answer(List<Object[]> rows) {
         this.rows = rows.stream()
                 .sorted((left, right) -> Arrays.compare(left, right, Comparator.nullsFirst(Answer::compare)))
                 .toList();

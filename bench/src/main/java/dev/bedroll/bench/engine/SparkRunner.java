@@ -4,12 +4,11 @@ import static dev.bedroll.spark.catalyst.Scala.list;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.bedroll.cli.measure.Collected;
 import dev.bedroll.cli.measure.Measured;
 import dev.bedroll.cli.measure.Meter;
 import dev.bedroll.spark.decision.Decisions;
 import java.util.List;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
@@ -28,14 +27,11 @@ final class SparkRunner implements Runner {
 
     @Override
     public Measured<Answer> run() {
-        Measured<List<Row>> run = Meter.measure(session, () -> {
-            Dataset<Row> query = session.sql(sql);
-            List<Row> rows = query.collectAsList();
-            lastPlan = query.queryExecution().executedPlan();
-            return rows;
-        });
-        List<Object[]> rows =
-                run.result().stream().map(row -> list(row.toSeq()).toArray()).toList();
+        Measured<Collected> run = Meter.measure(session, () -> Collected.of(session, sql));
+        lastPlan = run.result().plan();
+        List<Object[]> rows = run.result().rows().stream()
+                .map(row -> list(row.toSeq()).toArray())
+                .toList();
         return new Measured<>(new Answer(rows), run.cost());
     }
 

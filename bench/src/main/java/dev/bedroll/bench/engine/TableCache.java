@@ -64,6 +64,8 @@ public final class TableCache {
         try (DuckDb duck = new DuckDb(Engines.CORES)) {
             tables.sourcesOf(table).forEach(source -> duck.createView(source.name(), pathOf(source)));
             progress.accept("Generating " + path);
+            // With asynchronous writes, DuckDB 2.0 can deadlock when a COPY fails.
+            duck.execute("SET async_threads = 0");
             duck.execute("CREATE MACRO scaled(n) AS greatest(1, round(n::BIGINT * %s::DOUBLE))::BIGINT"
                     .formatted(scale.toPlainString()));
             Path unfinished = scratch.toPath().resolve(path.getFileName());

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 
 /**
@@ -37,6 +38,8 @@ public record Case(String suite, String name, Map<String, String> settings, List
             }
             if (rewrites.isEmpty()) {
                 heading.add(directive);
+            } else if (!Set.of("hand", "duck").contains(directive.keyword())) {
+                throw directive.unexpected();
             }
         }
 
