@@ -107,6 +107,7 @@
           <configuration>
             <!-- Tests are many small queries, which start sooner without the optimizing compiler. -->
             <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m @${bedroll.root}/config/spark-jvm.options</argLine>
+            <forkCount>2</forkCount>
             <trimStackTrace>false</trimStackTrace>
             <systemPropertyVariables>
               <bedroll.root>${bedroll.root}</bedroll.root>

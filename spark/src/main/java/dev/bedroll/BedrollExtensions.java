@@ -7,6 +7,7 @@ import dev.bedroll.spark.prune.NarrowOnVectors;
 import dev.bedroll.spark.prune.PruneNestedColumns;
 import dev.bedroll.spark.syntax.ClaimUnnestAliases;
 import dev.bedroll.spark.syntax.ResolveUnnest;
+import dev.bedroll.spark.unnest.ReadByParent;
 import dev.bedroll.spark.unnest.ReplaceGenerate;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -33,7 +34,7 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         // Adaptive execution prepares a whole plan, which EXPLAIN shows. Other plans meet only the columnar hook.
         List<UnaryOperator<SparkPlan>> physical = List.of(new NarrowOnVectors(), new ReplaceGenerate());
         physical.forEach(rule -> extensions.injectQueryStagePrepRule(session -> Rules.of(rule)));
-        extensions.injectColumnar(session -> Rules.beforeTransitions(physical));
+        extensions.injectColumnar(session -> Rules.aroundTransitions(physical, new ReadByParent()));
         return BoxedUnit.UNIT;
     }
 }

@@ -10,6 +10,7 @@ import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.spark.decision.Decisions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -49,13 +50,24 @@ public record Outcome(List<String> rows, String schema, SparkPlan plan) {
     public static Outcome checked(SparkSession spark, String sql) {
         Outcome stock = stock(spark, sql);
         Outcome ours = of(spark.sql(sql));
-        assertThat(ours.sortedRows()).as("rows of %s%n%s", sql, ours.plan()).isEqualTo(stock.sortedRows());
+        assertThat(ours.rowsBeyond(stock))
+                .as("rows that only Bedroll gives (first) or only stock Spark (second) for %s%n%s", sql, ours.plan())
+                .isEqualTo(stock.rowsBeyond(ours));
         assertThat(ours.schema()).as("schema of %s", sql).isEqualTo(stock.schema());
         return ours;
     }
 
     public List<String> sortedRows() {
         return rows.stream().sorted().toList();
+    }
+
+    /** The rows that are left when those of {@code other} are taken away, one for one. */
+    public List<String> rowsBeyond(Outcome other) {
+        Map<String, Integer> counts = new HashMap<>();
+        other.rows.forEach(row -> counts.merge(row, 1, Integer::sum));
+        return sortedRows().stream()
+                .filter(row -> counts.merge(row, -1, Integer::sum) < 0)
+                .toList();
     }
 
     public List<Decision> decisions() {
@@ -74,7 +86,7 @@ public record Outcome(List<String> rows, String schema, SparkPlan plan) {
         return Plans.operators(plan).stream()
                 .map(operator -> operator.nodeName().replaceAll(" .*", ""))
                 .filter(name -> !name.matches("AdaptiveSparkPlan|WholeStageCodegen|InputAdapter|ColumnarToRow|"
-                        + ".*QueryStage|AQEShuffleRead|BedrollPipelineBreak"))
+                        + ".*QueryStage|AQEShuffleRead|BedrollPipelineBreak|BedrollUnnestedToRow"))
                 .toList();
     }
 

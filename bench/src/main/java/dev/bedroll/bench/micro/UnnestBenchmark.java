@@ -6,6 +6,7 @@ import static dev.bedroll.spark.catalyst.Scala.seqOf;
 import dev.bedroll.spark.catalyst.Expressions;
 import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.catalyst.SparkVersion;
+import dev.bedroll.spark.unnest.ReadByParent;
 import dev.bedroll.spark.unnest.ReplaceGenerate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -99,7 +100,8 @@ public class UnnestBenchmark {
 
     private static SparkPlan compile(SparkPlan plan) {
         return new CollapseCodegenStages(new AtomicInteger())
-                .apply(new ApplyColumnarRulesAndInsertTransitions(seqOf(), false).apply(plan));
+                .apply(new ReadByParent()
+                        .apply(new ApplyColumnarRulesAndInsertTransitions(seqOf(), false).apply(plan)));
     }
 
     private static ColumnVector strings(Random random, double nulls) {

@@ -20,6 +20,8 @@ public final class Unroller {
     private int[] ordinals;
     private final boolean withOrdinals;
     private int size;
+    private int[] runEnds;
+    private int runs;
 
     /** Makes an unroller for batches of up to {@code maxRows}. Without ordinals it has less to do. */
     public Unroller(int collections, int maxRows, boolean withOrdinals) {
@@ -28,12 +30,13 @@ public final class Unroller {
         this.withOrdinals = withOrdinals;
         this.elements = new int[collections][capacity];
         this.parents = new int[capacity];
+        this.runEnds = new int[capacity];
         this.ordinals = new int[withOrdinals ? capacity : 0];
     }
 
     /**
-     * Appends as many as fit of one parent's rows {@code from} up to {@code to}. A row beyond every collection, which
-     * is how an outer unnest keeps an empty parent, has no ordinal.
+     * Appends as many as fit, which must be one at least, of one parent's rows {@code from} up to {@code to}. A row
+     * beyond every collection, which is how an outer unnest keeps an empty parent, has no ordinal.
      *
      * @param offsets the position of each collection's first element
      * @param lengths the size of each collection, 0 if it is null
@@ -54,6 +57,7 @@ public final class Unroller {
             fill(ordinals, from, longest - from, count);
         }
         size += count;
+        runEnds[runs++] = size;
         return from + count;
     }
 
@@ -72,6 +76,7 @@ public final class Unroller {
     private void grow(int needed) {
         int capacity = (int) Math.min(maxRows, Math.max(needed, 2L * parents.length));
         parents = Arrays.copyOf(parents, capacity);
+        runEnds = Arrays.copyOf(runEnds, capacity);
         ordinals = Arrays.copyOf(ordinals, withOrdinals ? capacity : 0);
         for (int c = 0; c < elements.length; c++) {
             elements[c] = Arrays.copyOf(elements[c], capacity);
@@ -81,6 +86,7 @@ public final class Unroller {
     /** Starts the next batch. */
     public void clear() {
         size = 0;
+        runs = 0;
     }
 
     public int size() {
@@ -102,5 +108,15 @@ public final class Unroller {
     /** Each row's place within its parent, from 0. */
     public int[] ordinals() {
         return ordinals;
+    }
+
+    /** How many parents have rows in the batch. */
+    public int runs() {
+        return runs;
+    }
+
+    /** For each of those parents, the row after its last. */
+    public int[] runEnds() {
+        return runEnds;
     }
 }

@@ -11,18 +11,26 @@ import org.apache.spark.sql.execution.SparkPlan;
 public final class Rules {
     private Rules() {}
 
-    /** Runs {@code rewrites} on each physical plan, or adaptive stage, just before Spark converts batches to rows. */
-    public static ColumnarRule beforeTransitions(List<UnaryOperator<SparkPlan>> rewrites) {
+    /**
+     * Runs rewrites on each physical plan, or adaptive stage, around the step in which Spark converts batches to rows.
+     */
+    public static ColumnarRule aroundTransitions(
+            List<UnaryOperator<SparkPlan>> before, UnaryOperator<SparkPlan> after) {
         return new ColumnarRule() {
             @Override
             public Rule<SparkPlan> preColumnarTransitions() {
                 return of(plan -> {
                     SparkPlan rewritten = plan;
-                    for (UnaryOperator<SparkPlan> rewrite : rewrites) {
+                    for (UnaryOperator<SparkPlan> rewrite : before) {
                         rewritten = rewrite.apply(rewritten);
                     }
                     return rewritten;
                 });
+            }
+
+            @Override
+            public Rule<SparkPlan> postColumnarTransitions() {
+                return of(after);
             }
         };
     }

@@ -22,9 +22,4 @@ interface Layout {
     default boolean narrowsKeys() {
         return true;
     }
-
-    /** Whether the reader must be told of every struct, array and map, even those of which nothing is needed. */
-    default boolean keepsNesting() {
-        return false;
-    }
 }

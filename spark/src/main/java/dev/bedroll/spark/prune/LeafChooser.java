@@ -47,11 +47,6 @@ final class LeafChooser {
         if (need instanceof Need.Fields some) {
             some.fields().forEach(field -> kept.put(field.ordinal(), field.need()));
         }
-        for (int i = 0; layout.keepsNesting() && i < fields.length; i++) {
-            if (NestedTypes.isNested(fields[i].dataType())) {
-                kept.putIfAbsent(i, Need.SHAPE);
-            }
-        }
         int fewest = isElement && kept.size() < 2 && fields.length > 1
                 ? layout.minElementFields(path.subList(0, path.size() - 1))
                 : 1;

@@ -109,7 +109,7 @@ public final class NarrowValue extends JavaExpression {
         return narrow(child.eval(input), child.dataType(), type);
     }
 
-    private static @Nullable Object narrow(@Nullable Object value, DataType from, DataType to) {
+    static @Nullable Object narrow(@Nullable Object value, DataType from, DataType to) {
         if (value == null || from.equals(to)) {
             return value;
         }

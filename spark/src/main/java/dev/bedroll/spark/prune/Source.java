@@ -51,11 +51,18 @@ final class Source {
     }
 
     private static final Map<Class<?>, Reader> READERS = Map.of(
-            ParquetFileFormat.class, Reader.PARQUET,
-            ParquetTable.class, Reader.PARQUET,
-            OrcFileFormat.class, Reader.ORC,
-            OrcTable.class, Reader.ORC,
-            JsonFileFormat.class, Reader.JSON);
+            ParquetFileFormat.class,
+            Reader.PARQUET,
+            ParquetTable.class,
+            Reader.PARQUET,
+            OrcFileFormat.class,
+            Reader.ORC,
+            OrcTable.class,
+            Reader.ORC,
+            JsonFileFormat.class,
+            Reader.JSON,
+            NarrowedJsonFormat.class,
+            Reader.JSON);
 
     private final LogicalPlan leaf;
     private final Reader reader;
@@ -88,15 +95,7 @@ final class Source {
                         return false;
                     }
                 };
-            // How much of a cut or garbled record is salvaged depends on how deep the parser is when it fails.
-            case JSON ->
-                new Layout() {
-                    @Override
-                    public boolean keepsNesting() {
-                        return true;
-                    }
-                };
-            case OTHER -> Layout.UNKNOWN;
+            case JSON, OTHER -> Layout.UNKNOWN;
         };
     }
 
@@ -172,6 +171,9 @@ final class Source {
         if (Arrays.stream(stored.fieldNames()).anyMatch(json.columnNameOfCorruptRecord()::equalsIgnoreCase)) {
             return "corrupt JSON records are captured";
         }
+        if (ResolveDefaultColumns.hasExistenceDefaultValues(stored)) {
+            return "a bad value in any field withholds a JSON record's default values";
+        }
         return null;
     }
 
@@ -195,7 +197,7 @@ final class Source {
                 files.partitionSchema(),
                 new StructType(fields),
                 files.bucketSpec(),
-                files.fileFormat(),
+                NarrowedJsonFormat.orSame(files),
                 files.options(),
                 files.sparkSession());
         return Trees.with(leaf, Map.of("relation", narrowed, "output", seq(columns)));

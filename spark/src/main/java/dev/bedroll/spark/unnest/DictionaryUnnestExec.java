@@ -7,6 +7,7 @@ import dev.bedroll.spark.catalyst.Expressions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -67,12 +68,25 @@ public final class DictionaryUnnestExec extends UnnestExec {
     @Override
     public Option<Seq<String>> vectorTypes() {
         List<String> classes = new ArrayList<>(Collections.nCopies(output().size(), DictionaryVector.class.getName()));
-        for (int i = 0; i < expansion.columns().size(); i++) {
-            if (expansion.columns().get(i).part().counts()) {
-                classes.set(parents.size() + i, OnHeapColumnVector.class.getName());
-            }
-        }
+        counterColumns().forEach(column -> classes.set(column, OnHeapColumnVector.class.getName()));
         return Option.apply(seq(classes));
+    }
+
+    /** The output columns that number a parent's rows. They are the only ones that are not dictionaries. */
+    List<Integer> counterColumns() {
+        return IntStream.range(0, expansion.columns().size())
+                .filter(i -> expansion.columns().get(i).part().counts())
+                .mapToObj(i -> parents.size() + i)
+                .toList();
+    }
+
+    /** The output columns that have one value for all the rows of a parent. */
+    List<Integer> parentColumns() {
+        int afterGenerated = parents.size() + expansion.columns().size();
+        return IntStream.range(0, output().size())
+                .filter(column -> column < parents.size() || column >= afterGenerated)
+                .boxed()
+                .toList();
     }
 
     @Override

@@ -28,7 +28,7 @@ public final class DictionaryVector extends VectorView {
         return source;
     }
 
-    int[] positions() {
+    public int[] positions() {
         return positions;
     }
 

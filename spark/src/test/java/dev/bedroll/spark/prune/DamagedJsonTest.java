@@ -8,9 +8,10 @@ import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.columnar.STRUCT;
 import org.apache.spark.sql.types.StructType;
@@ -19,38 +20,57 @@ import org.junit.jupiter.api.Test;
 /** A JSON reader that is asked for fewer fields must recover from bad input as it did when asked for all. */
 class DamagedJsonTest {
     private static final String RECORD =
-            "{'id':#,'b':[{'z':'text','x':1,'n':{'p':[1,2],'q':3},'y':2},{'x':3,'i':4,'y':5}],"
-                    + "'s':{'i':6,'x':7,'n':{'q':8},'y':9}}";
+            "{'id':#,'b':[{'z':'text','x':1,'n':{'p':[1,2],'q':10},'y':2},{'x':3,'i':11,'y':5}],"
+                    + "'s':{'i':12,'x':7,'n':{'p':13},'y':9},'m':{'k':{'n':14,'x':4,'y':6}}}";
     private static final String STRUCT = "STRUCT<x: INT, y: INT, z: STRING, i: INT, n: STRUCT<p: ARRAY<INT>, q: INT>>";
     private static final List<String> VALUES =
             List.of("'bad'", "[1,'a',{}]", "{'x':0}", "[{'x':0}]", "1.5", "null", "99999999999");
     private static final List<String> DAMAGE = List.of("", "", "'", "{", "}", "[", "]", ",", ":", "tru");
 
+    private final SparkSession spark = TestSpark.newSession();
+    private final Random random = Seeds.random(0);
+
+    /** Bad values in dropped fields go unnoticed, so the whole file is read narrowly. */
     @Test
-    void givesTheSameRows() throws IOException {
-        Random random = Seeds.random(0);
-        List<String> lines = new ArrayList<>();
-        for (int i = 0; i < 5000; i++) {
-            String line = RECORD;
+    void withBadValuesInDroppedFields() throws IOException {
+        check(1 << 20, line -> {
+            String damaged = line.replaceFirst("(?<=:)" + (10 + random.nextInt(5)), Seeds.pick(random, VALUES));
+            return random.nextInt(5) == 0 ? "[" + damaged + "," + line + "]" : damaged;
+        });
+    }
+
+    /** Splits are small, so that many of them meet their first bad record after some good ones. */
+    @Test
+    void withCutAndGarbledRecords() throws IOException {
+        check(1 << 13, line -> {
             int at = 8 + random.nextInt(line.length() - 8);
-            line = switch (random.nextInt(3)) {
+            return switch (random.nextInt(5)) {
                 case 0 -> line.substring(0, at);
                 case 1 -> line.substring(0, at) + line.substring(at).replaceFirst("\\d", Seeds.pick(random, VALUES));
-                default -> line.substring(0, at) + Seeds.pick(random, DAMAGE) + line.substring(at + random.nextInt(2));
+                case 2 -> line.substring(0, at) + Seeds.pick(random, DAMAGE) + line.substring(at + random.nextInt(2));
+                default -> line;
             };
-            lines.add(line.replace("#", Integer.toString(i)).replace('\'', '"'));
-        }
+        });
+    }
+
+    private void check(int splitBytes, UnaryOperator<String> damage) throws IOException {
+        List<String> lines = IntStream.range(100, 3000)
+                .mapToObj(id -> damage.apply(RECORD.replace("#", "-" + id)).replace('\'', '"'))
+                .toList();
         Path file = Files.write(TestSpark.newFolder().resolve("damaged.json"), lines);
-        SparkSession spark = TestSpark.newSession();
+        spark.conf().set("spark.sql.files.maxPartitionBytes", splitBytes);
         spark.read()
-                .schema("id INT, b ARRAY<" + STRUCT + ">, s " + STRUCT)
+                .schema(schema(STRUCT))
+                .option("MODE", "permissive")
                 .json(file.toString())
                 .createOrReplaceTempView("t");
 
-        Outcome outcome = Outcome.checked(spark, "SELECT id, b.x, b.y, s.x, s.y FROM t");
+        Outcome outcome = Outcome.checked(spark, "SELECT id, b.x, b.y, s.x, s.y, m.k.x, m.k.y FROM t WHERE id < -200");
 
-        String read = "STRUCT<x: INT, y: INT, n: STRUCT<p: ARRAY<INT>>>";
-        assertThat(outcome.readSchemas())
-                .containsExactly(StructType.fromDDL("id INT, b ARRAY<" + read + ">, s " + read));
+        assertThat(outcome.readSchemas()).containsExactly(StructType.fromDDL(schema("STRUCT<x: INT, y: INT>")));
+    }
+
+    private static String schema(String struct) {
+        return "id INT, b ARRAY<" + struct + ">, s " + struct + ", m MAP<STRING, " + struct + ">";
     }
 }

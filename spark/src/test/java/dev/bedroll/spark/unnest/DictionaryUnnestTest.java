@@ -53,6 +53,17 @@ class DictionaryUnnestTest {
     }
 
     @Test
+    void generatedCodeReadsAParentsColumnsOnce() {
+        String folder = TestSpark.newFolder().resolve("t").toString();
+        spark.sql("SELECT id, sequence(1, id + 1) AS a FROM range(5)").write().parquet(folder);
+        spark.conf().set(Settings.UNNEST_MAX_BATCH_ROWS.key(), 2);
+
+        Outcome outcome = Outcome.checked(spark, "SELECT id, posexplode(a) FROM parquet.`" + folder + "`");
+
+        assertThat(outcome.operators(UnnestedToRowExec.class)).hasSize(1);
+    }
+
+    @Test
     void aVectorCountsPaddingAndNullValuesAsNulls() {
         try (OnHeapColumnVector source = new OnHeapColumnVector(2, DataTypes.IntegerType)) {
             source.putInt(0, 7);

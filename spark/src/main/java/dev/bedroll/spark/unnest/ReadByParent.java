@@ -1,0 +1,30 @@
+package dev.bedroll.spark.unnest;
+
+import dev.bedroll.spark.catalyst.Plans;
+import dev.bedroll.spark.catalyst.Trees;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/**
+ * Lets generated code see which rows of a dictionary unnest share a parent.
+ *
+ * <pre>
+ *   ColumnarToRow              UnnestedToRow
+ *     DictionaryUnnest   ==&gt;     DictionaryUnnest
+ * </pre>
+ *
+ * Not where Spark generates no code for the conversion.
+ */
+public final class ReadByParent implements UnaryOperator<SparkPlan> {
+    @Override
+    public SparkPlan apply(SparkPlan plan) {
+        return Trees.transformUp(
+                plan,
+                node -> node instanceof ColumnarToRowExec toRow
+                                && toRow.child() instanceof DictionaryUnnestExec unnest
+                                && Plans.isFused(toRow)
+                        ? new UnnestedToRowExec(unnest.parentColumns(), unnest.counterColumns(), unnest)
+                        : node);
+    }
+}
