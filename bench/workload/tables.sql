@@ -85,3 +85,11 @@ SELECT (hash(i, 11) % scaled(4096000000))::BIGINT AS ip FROM range(scaled(100000
 -- table versions
 SELECT i // 3 AS account, i % 3 * 14000 AS since, since + 14000 AS until, (hash(i) % 9)::INT AS tier
 FROM range(scaled(300000)) t(i);
+
+--- Short arrays, of 0 to 2, 4 and 8 elements, near the point where pulling an unnest up starts to pay.
+-- table baskets
+SELECT (hash(i) % scaled(100000))::BIGINT AS user_id, md5(i::VARCHAR) AS payload,
+  [(hash(i, j, 1) % 1000)::INT FOR j IN range((hash(i, 1) % 3)::INT)] AS ones,
+  [(hash(i, j, 2) % 1000)::INT FOR j IN range((hash(i, 2) % 5)::INT)] AS twos,
+  [(hash(i, j, 3) % 1000)::INT FOR j IN range((hash(i, 3) % 9)::INT)] AS fours
+FROM range(scaled(2000000)) t(i);

@@ -1,10 +1,16 @@
 package dev.bedroll;
 
+import dev.bedroll.spark.catalyst.Landmark;
+import dev.bedroll.spark.catalyst.Repartitions;
 import dev.bedroll.spark.catalyst.Rules;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.interval.PlanIntervalJoin;
 import dev.bedroll.spark.prune.NarrowOnVectors;
 import dev.bedroll.spark.prune.PruneNestedColumns;
+import dev.bedroll.spark.pullup.MoveExchangeToCleft;
+import dev.bedroll.spark.pullup.PullRowLocalChainAboveExchange;
+import dev.bedroll.spark.pullup.ReadForExpansion;
+import dev.bedroll.spark.pullup.SplitSkewBeforeExpansion;
 import dev.bedroll.spark.syntax.ClaimUnnestAliases;
 import dev.bedroll.spark.syntax.ResolveUnnest;
 import dev.bedroll.spark.unnest.ReadByParent;
@@ -29,11 +35,21 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         extensions.injectResolutionRule(session -> Rules.of(new ResolveUnnest()));
 
         extensions.injectPreCBORule(session -> Rules.of(new PruneNestedColumns()));
+        extensions.injectPlanNormalizationRule(
+                session -> Rules.installLast(session, Rules.of(new PullRowLocalChainAboveExchange())));
+        extensions.injectRuntimeOptimizerRule(session -> Rules.of(new PullRowLocalChainAboveExchange()));
+        extensions.injectPlannerStrategy(session -> Repartitions.marker());
+        extensions.injectPlannerStrategy(session -> Landmark.strategy());
         extensions.injectPlannerStrategy(session -> new PlanIntervalJoin());
 
         // Adaptive execution prepares a whole plan, which EXPLAIN shows. Other plans meet only the columnar hook.
-        List<UnaryOperator<SparkPlan>> physical = List.of(new NarrowOnVectors(), new ReplaceGenerate());
+        List<UnaryOperator<SparkPlan>> physical = List.of(
+                new MoveExchangeToCleft(),
+                new SplitSkewBeforeExpansion(),
+                new NarrowOnVectors(),
+                new ReplaceGenerate());
         physical.forEach(rule -> extensions.injectQueryStagePrepRule(session -> Rules.of(rule)));
+        extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new ReadForExpansion()));
         extensions.injectColumnar(session -> Rules.aroundTransitions(physical, new ReadByParent()));
         return BoxedUnit.UNIT;
     }

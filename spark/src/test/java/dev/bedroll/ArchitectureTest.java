@@ -17,6 +17,7 @@ class ArchitectureTest {
         "dev.bedroll.spark.catalyst..",
         "dev.bedroll.spark.config..",
         "dev.bedroll.spark.decision..",
+        "dev.bedroll.spark.estimate..",
         "dev.bedroll.spark.footer.."
     };
     private static final JavaClasses MAIN = new ClassFileImporter()

@@ -7,8 +7,8 @@ import dev.bedroll.bench.workload.Query;
 import dev.bedroll.bench.workload.Variant;
 import dev.bedroll.bench.workload.Workload;
 import dev.bedroll.cli.engine.SparkOptions;
-import dev.bedroll.cli.measure.Units;
 import dev.bedroll.cli.run.ErrorText;
+import dev.bedroll.spark.decision.Numbers;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -140,7 +140,7 @@ public final class BenchCommand implements Callable<Integer> {
                             Engines.CORES,
                             engines.versions(),
                             System.getProperty("java.version"),
-                            Units.bytes((double) Runtime.getRuntime().maxMemory())));
+                            Numbers.bytes((double) Runtime.getRuntime().maxMemory())));
             Report report = new Report(out);
             cases.forEach(benchCase -> run(benchCase, engines, report));
             return report.end() ? ExitCode.OK : ExitCode.SOFTWARE;

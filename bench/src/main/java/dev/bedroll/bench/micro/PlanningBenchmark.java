@@ -9,10 +9,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.SparkPlan;
+import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -26,8 +27,8 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Warmup(iterations = 8, time = 2)
-@Measurement(iterations = 5, time = 1)
+@Warmup(iterations = 5, time = 2)
+@Measurement(iterations = 5, time = 2)
 @Fork(1)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class PlanningBenchmark {
@@ -76,13 +77,30 @@ public class PlanningBenchmark {
         return IntStream.range(0, count).mapToObj(item).collect(joining(", "));
     }
 
-    @Benchmark
-    public SparkPlan bedroll() {
-        return bedroll.sql(query).queryExecution().executedPlan();
+    /** The time that each side took in one iteration. */
+    @State(Scope.Thread)
+    @AuxCounters(AuxCounters.Type.EVENTS)
+    public static class Spent {
+        public double bedrollMillis;
+        public double stockMillis;
+
+        @Setup(Level.Iteration)
+        public void reset() {
+            bedrollMillis = 0;
+            stockMillis = 0;
+        }
     }
 
+    /** The sides take turns in one process, as the JIT compiler needs minutes to settle on Spark's planner. */
     @Benchmark
-    public SparkPlan stock() {
-        return stock.sql(query).queryExecution().executedPlan();
+    public void both(Spent spent) {
+        spent.bedrollMillis += millisToPlan(bedroll);
+        spent.stockMillis += millisToPlan(stock);
+    }
+
+    private double millisToPlan(SparkSession session) {
+        long start = System.nanoTime();
+        session.sql(query).queryExecution().executedPlan();
+        return (double) (System.nanoTime() - start) / 1e6;
     }
 }

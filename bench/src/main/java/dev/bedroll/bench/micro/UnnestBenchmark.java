@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Explode;
@@ -48,14 +49,16 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@OperationsPerInvocation(UnnestBenchmark.BATCHES)
+@OperationsPerInvocation(UnnestBenchmark.FEW_BATCHES)
 @Warmup(iterations = 4, time = 1)
 @Measurement(iterations = 4, time = 1)
 @Fork(1)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class UnnestBenchmark {
-    /** Enough batches in a job that the job's own cost vanishes. */
-    static final int BATCHES = 100;
+    /** Enough batches in a job that the job's own cost vanishes beside that of making rows, or only batches. */
+    static final int FEW_BATCHES = 20;
+
+    private static final int MANY_BATCHES = 2000;
 
     private static final int PARENTS = 1000;
     private static final int MAX_ELEMENTS = 300;
@@ -87,15 +90,15 @@ public class UnnestBenchmark {
             columns.add(Expressions.newAttribute("a" + i, vectors[i].dataType(), true));
         }
         Generator generator = arrays == 1 ? new Explode(columns.get(0)) : SparkVersion.unnest(seq(columns), false);
-        SparkPlan stock = new GenerateExec(
+        IntFunction<SparkPlan> stock = batches -> new GenerateExec(
                 generator,
                 seqOf(),
                 false,
                 seq(Scala.<Attribute>list(DataTypeUtils.toAttributes(generator.elementSchema()))),
-                BatchesExec.of(seq(columns), new ColumnarBatch(vectors, PARENTS), BATCHES));
-        dictionary = new ReplaceGenerate().apply(stock);
-        dictionaryRows = compile(dictionary);
-        generate = compile(stock);
+                BatchesExec.of(seq(columns), new ColumnarBatch(vectors, PARENTS), batches));
+        dictionary = new ReplaceGenerate().apply(stock.apply(MANY_BATCHES));
+        dictionaryRows = compile(new ReplaceGenerate().apply(stock.apply(FEW_BATCHES)));
+        generate = compile(stock.apply(FEW_BATCHES));
     }
 
     private static SparkPlan compile(SparkPlan plan) {
@@ -125,6 +128,7 @@ public class UnnestBenchmark {
 
     /** The operator alone. */
     @Benchmark
+    @OperationsPerInvocation(MANY_BATCHES)
     public long dictionaryBatches() {
         return dictionary.executeColumnar().count();
     }

@@ -3,6 +3,7 @@ package dev.bedroll.bench.workload;
 import dev.bedroll.cli.measure.BytesRead;
 import dev.bedroll.cli.measure.Cost;
 import dev.bedroll.cli.measure.Units;
+import dev.bedroll.spark.decision.Numbers;
 import java.util.Locale;
 import java.util.OptionalDouble;
 
@@ -27,7 +28,7 @@ public enum Measure {
     public String format(double value) {
         return switch (this) {
             case TIME -> Units.seconds(value);
-            case READ, SHUFFLE -> Units.bytes(value);
+            case READ, SHUFFLE -> Numbers.bytes(value);
             case SHARE -> String.format(Locale.ROOT, "%.2f", value);
         };
     }

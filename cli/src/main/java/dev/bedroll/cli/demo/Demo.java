@@ -10,6 +10,7 @@ import dev.bedroll.cli.measure.Units;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.spark.decision.Decisions;
+import dev.bedroll.spark.decision.Numbers;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -93,7 +94,7 @@ public final class Demo {
     }
 
     private void printBytes(String label, double off, double on) throws IOException {
-        printRow(label, Units.bytes(off), Units.bytes(on), ratio(off, on));
+        printRow(label, Numbers.bytes(off), Numbers.bytes(on), ratio(off, on));
     }
 
     private static String ratio(double off, double on) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.bedroll.cli.engine.EmbeddedSpark;
+import dev.bedroll.spark.decision.Numbers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +88,6 @@ class MeterTest {
     @ParameterizedTest
     @CsvSource({"0, 0 B", "999, 999 B", "1000, 1.0 kB", "999999, 1.0 MB", "3794000000, 3.8 GB"})
     void writesBytesInPowersOfAThousand(long bytes, String text) {
-        assertThat(Units.bytes(bytes)).isEqualTo(text);
+        assertThat(Numbers.bytes(bytes)).isEqualTo(text);
     }
 }

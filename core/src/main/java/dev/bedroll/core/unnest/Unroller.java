@@ -110,12 +110,7 @@ public final class Unroller {
         return ordinals;
     }
 
-    /** How many parents have rows in the batch. */
-    public int runs() {
-        return runs;
-    }
-
-    /** For each of those parents, the row after its last. */
+    /** For each parent with rows in the batch, the row after its last. */
     public int[] runEnds() {
         return runEnds;
     }

@@ -3,7 +3,6 @@ package dev.bedroll.core.unnest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -19,7 +18,7 @@ class UnrollerTest {
         unroller.append(7, new int[] {13, 21}, new int[] {0, 0}, 0, 1);
 
         assertThat(rows(unroller)).containsExactly("4 10 20 0", "4 11 -1 1", "4 12 -1 2", "7 -1 -1 -1");
-        assertThat(Arrays.copyOf(unroller.runEnds(), unroller.runs())).containsExactly(3, 4);
+        assertThat(unroller.runEnds()).startsWith(3, 4);
     }
 
     @Property(seed = "1", tries = 200)

@@ -1,13 +1,16 @@
 package dev.bedroll.spark.catalyst;
 
+import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -18,21 +21,35 @@ import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.ExplodeBase;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.Inline;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Lower;
+import org.apache.spark.sql.catalyst.expressions.Murmur3Hash;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.Pmod;
+import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Size;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.Substring;
+import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
+import org.apache.spark.sql.catalyst.expressions.Upper;
+import org.apache.spark.sql.catalyst.expressions.XxHash64;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.NumericType;
 import scala.Option;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.OptionConverters;
 
 /** Small things that many rules do with expressions. */
 public final class Expressions {
@@ -57,8 +74,9 @@ public final class Expressions {
         return conjuncts;
     }
 
-    public static Option<Expression> and(List<Expression> conjuncts) {
-        return OptionConverters.toScala(conjuncts.stream().reduce(And::new));
+    /** Whether {@code generator} makes a row of each element of its children, which are arrays or maps. */
+    public static boolean isUnnest(Expression generator) {
+        return generator instanceof ExplodeBase || generator instanceof Inline || SparkVersion.isUnnest(generator);
     }
 
     /** Replaces attributes by their positions in {@code input}. */
@@ -83,13 +101,18 @@ public final class Expressions {
         return new Alias(value, name, NamedExpression.newExprId(), seqOf(), Option.empty(), seqOf());
     }
 
-    /** Makes {@code value} the definition of {@code column}, keeping the column's id. */
-    public static NamedExpression define(Attribute column, Expression value) {
-        if (value instanceof Attribute same && same.exprId().equals(column.exprId())) {
-            return same;
+    /** {@code expression} over the input of a projection, unless it reads a column that the projection computes. */
+    public static Optional<Expression> beneath(Expression expression, Seq<NamedExpression> projection) {
+        Map<ExprId, Expression> sources = new HashMap<>();
+        for (NamedExpression column : list(projection)) {
+            if (column instanceof Alias alias && expression.references().contains(alias)) {
+                if (!(alias.child() instanceof Attribute)) {
+                    return Optional.empty();
+                }
+                sources.put(alias.exprId(), alias.child());
+            }
         }
-        return new Alias(
-                value, column.name(), column.exprId(), column.qualifier(), Option.apply(column.metadata()), seqOf());
+        return Optional.of(substitute(expression, sources));
     }
 
     /** Replaces each attribute that has a definition by that definition. */
@@ -112,6 +135,22 @@ public final class Expressions {
                 || expression instanceof IsNotNull
                 || expression instanceof BinaryComparison
                 || expression instanceof Size
+                || expression instanceof And
+                || expression instanceof Or
+                || expression instanceof Not
+                || expression instanceof In
+                || expression instanceof SortOrder
+                || expression instanceof TaggingExpression
+                || expression instanceof NormalizeNaNAndZero
+                || expression instanceof Murmur3Hash
+                || expression instanceof XxHash64
+                || expression instanceof Lower
+                || expression instanceof Upper
+                || expression instanceof Substring
+                || ((expression instanceof Remainder || expression instanceof Pmod)
+                        && expression.children().last() instanceof Literal divisor
+                        && divisor.value() instanceof Number number
+                        && number.longValue() > 0)
                 || (expression instanceof Cast cast
                         && cast.child().dataType() instanceof NumericType
                         && Cast.canUpCast(cast.child().dataType(), cast.dataType())

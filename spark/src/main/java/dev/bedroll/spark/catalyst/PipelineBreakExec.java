@@ -1,16 +1,10 @@
 package dev.bedroll.spark.catalyst;
 
 import java.util.List;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.collection.immutable.Seq;
 
-/** Hands rows on untouched, but ends a stage of generated code, so that the operator above can pull them. */
-public final class PipelineBreakExec extends UnaryExec {
+/** Ends a stage of generated code, so that the operator above can pull its rows. */
+public final class PipelineBreakExec extends PassThroughExec {
     public PipelineBreakExec(SparkPlan child) {
         super(child);
     }
@@ -26,22 +20,7 @@ public final class PipelineBreakExec extends UnaryExec {
     }
 
     @Override
-    public Seq<Attribute> output() {
-        return child().output();
-    }
-
-    @Override
-    public Partitioning outputPartitioning() {
-        return child().outputPartitioning();
-    }
-
-    @Override
-    public Seq<SortOrder> outputOrdering() {
-        return child().outputOrdering();
-    }
-
-    @Override
-    public RDD<InternalRow> doExecute() {
-        return child().execute();
+    public boolean supportCodegen() {
+        return false;
     }
 }

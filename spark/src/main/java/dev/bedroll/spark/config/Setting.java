@@ -1,8 +1,10 @@
 package dev.bedroll.spark.config;
 
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoublePredicate;
 import java.util.function.Function;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -48,5 +50,29 @@ public record Setting<T>(
     public T parse(String text) {
         return parser.apply(text.strip().toLowerCase(Locale.ROOT))
                 .orElseThrow(() -> new IllegalArgumentException(key + " must be " + allowed + ", not '" + text + "'"));
+    }
+
+    static <E extends Enum<E>> Setting<E> choice(String name, E defaultValue, String description) {
+        Map<String, E> values = new LinkedHashMap<>();
+        for (E value : defaultValue.getDeclaringClass().getEnumConstants()) {
+            values.put(value.name().toLowerCase(Locale.ROOT), value);
+        }
+        return new Setting<>(
+                PREFIX + name,
+                defaultValue.name().toLowerCase(Locale.ROOT),
+                "one of " + String.join(", ", values.keySet()),
+                description,
+                text -> Optional.ofNullable(values.get(text)));
+    }
+
+    static Setting<Double> decimal(
+            String name, String defaultText, String allowed, DoublePredicate isAllowed, String description) {
+        return new Setting<>(
+                PREFIX + name,
+                defaultText,
+                allowed,
+                description,
+                text -> number(text.replaceAll("^inf(inity)?$", "Infinity"), Double::valueOf)
+                        .filter(isAllowed::test));
     }
 }

@@ -21,8 +21,25 @@ public final class Settings {
     public static final Setting<Integer> UNNEST_MAX_BATCH_ROWS = declare(Setting.integer(
             "unnest.maxBatchRows", 4096, 1, 1 << 24, "The most rows in one output batch of an unnest."));
 
+    public static final Setting<Boolean> PULL_UP =
+            declare(Setting.flag("pullUp.enabled", "Shuffle rows before they are expanded."));
+    public static final Setting<PullUpStrategy> PULL_UP_STRATEGY = declare(Setting.choice(
+            "pullUp.strategy", PullUpStrategy.COST, "Pull up where statistics show a gain, or wherever it is legal."));
+    public static final Setting<Double> PULL_UP_THRESHOLD = declare(Setting.decimal(
+            "pullUp.byteReductionThreshold",
+            "1.5",
+            "a number of 1 or more",
+            value -> value >= 1,
+            "How many times smaller the shuffle must get."));
+
     public static final Setting<Boolean> INTERVAL =
             declare(Setting.flag("interval.enabled", "Run joins on overlapping ranges as interval joins."));
+
+    /** When to pull a chain above an exchange. */
+    public enum PullUpStrategy {
+        COST,
+        ALWAYS
+    }
 
     private Settings() {}
 

@@ -72,7 +72,7 @@ final class BatchAssembler {
         if (unnester.expansion().numbered()) {
             vectors[next] = parentColumn(parentNumbers, DataTypes.LongType);
         }
-        return new UnnestedBatch(vectors, unroller.size(), unroller.runEnds(), unroller.runs());
+        return new UnnestedBatch(vectors, unroller.size(), unroller.runEnds());
     }
 
     /** A view of a view becomes a view of what the first one shows. */

@@ -6,6 +6,7 @@ import java.util.Deque;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
@@ -50,30 +51,37 @@ final class CollectionReader {
             values = null;
         }
         ColumnVector vector = batch.column(column);
-        isNull = vector.isNullAt(row);
+        int position = row;
+        if (vector instanceof DictionaryVector view) {
+            vector = view.source();
+            position = view.position(row);
+        }
+        isNull = position < 0 || vector.isNullAt(position);
         for (int i = 0; i < fields.length && !isNull; i++) {
             vector = vector.getChild(fields[i]);
-            isNull = vector.isNullAt(row);
+            isNull = vector.isNullAt(position);
         }
         length = 0;
         if (isNull) {
             return true;
         }
-        if (isMap) {
-            ColumnarMap map = vector.getMap(row);
-            return moveTo(map.keyArray(), ColumnarArrays.vector(map.valueArray()));
+        if (vector instanceof WritableColumnVector plain) {
+            offset = plain.getArrayOffset(position);
+            length = plain.getArrayLength(position);
+            return moveTo(plain.getChild(0), isMap ? plain.getChild(1) : null);
         }
-        return moveTo(vector.getArray(row), null);
+        ColumnarMap map = isMap ? vector.getMap(position) : null;
+        ColumnarArray array = map == null ? vector.getArray(position) : map.keyArray();
+        offset = ColumnarArrays.offset(array);
+        length = array.numElements();
+        return moveTo(ColumnarArrays.vector(array), map == null ? null : ColumnarArrays.vector(map.valueArray()));
     }
 
-    private boolean moveTo(ColumnarArray array, @Nullable ColumnVector mapValues) {
-        ColumnVector vector = ColumnarArrays.vector(array);
+    private boolean moveTo(ColumnVector vector, @Nullable ColumnVector mapValues) {
         if (elementsOrKeys == null) {
             elementsOrKeys = vector;
             values = mapValues;
         }
-        offset = ColumnarArrays.offset(array);
-        length = array.numElements();
         return vector == elementsOrKeys && mapValues == values;
     }
 

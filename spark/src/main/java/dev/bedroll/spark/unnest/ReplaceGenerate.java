@@ -3,6 +3,7 @@ package dev.bedroll.spark.unnest;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 
 import dev.bedroll.spark.catalyst.Expressions;
+import dev.bedroll.spark.catalyst.PassThroughExec;
 import dev.bedroll.spark.catalyst.PipelineBreakExec;
 import dev.bedroll.spark.catalyst.Plans;
 import dev.bedroll.spark.catalyst.Trees;
@@ -58,6 +59,7 @@ public final class ReplaceGenerate implements UnaryOperator<SparkPlan> {
         return plan instanceof ProjectExec
                 || plan instanceof FilterExec
                 || plan instanceof ExpandExec
+                || plan instanceof PassThroughExec
                 || plan instanceof BroadcastHashJoinExec;
     }
 

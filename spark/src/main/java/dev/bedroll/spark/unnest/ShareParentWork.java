@@ -6,7 +6,7 @@ import static dev.bedroll.spark.catalyst.Scala.seqOf;
 import static java.util.Objects.requireNonNull;
 
 import dev.bedroll.spark.catalyst.Expressions;
-import dev.bedroll.spark.catalyst.PipelineBreakExec;
+import dev.bedroll.spark.catalyst.PassThroughExec;
 import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.spark.decision.Decisions;
@@ -58,7 +58,7 @@ final class ShareParentWork {
         if (!(plan instanceof ProjectExec
                 || plan instanceof FilterExec
                 || plan instanceof UnnestExec
-                || plan instanceof PipelineBreakExec
+                || plan instanceof PassThroughExec
                 || plan instanceof BaseAggregateExec)) {
             return new Scoped(plan.mapChildren(child -> share(child).plan()), List.of());
         }
@@ -85,7 +85,7 @@ final class ShareParentWork {
     }
 
     private SparkPlan wrap(SparkPlan operator, List<Scope> scopes) {
-        if (scopes.isEmpty()) {
+        if (scopes.isEmpty() || operator instanceof PassThroughExec) {
             return operator;
         }
         ParentExpressions parents;

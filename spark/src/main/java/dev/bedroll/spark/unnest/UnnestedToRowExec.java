@@ -126,12 +126,13 @@ public final class UnnestedToRowExec extends UnaryExec implements CodegenSupport
         boolean mayPause = requireNonNull(parent).needStopCheck();
         return code.let("openColumns", openColumns)
                 .let("readParent", readParent)
+                .let("runEnd", code.of(parentColumns.isEmpty() ? "$batch.numRows()" : "$batch.runEnd($run)"))
                 .let("wanted", limitNotReachedCond())
                 .let("consume", consume(context, seq(values), null))
                 .let("pause", mayPause ? code.of("if (shouldStop()) { $next = $row + 1; return; }") : "")
                 .of("""
                     while ($wanted true) {
-                      if ($batch == null || $run == $batch.runs()) {
+                      if ($batch == null || $next == $batch.numRows()) {
                         $batch = null;
                         if (!$input.hasNext()) break;
                         $batch = ($Batch) $input.next();
@@ -139,7 +140,7 @@ public final class UnnestedToRowExec extends UnaryExec implements CodegenSupport
                         $next = 0;
                         $openColumns
                       }
-                      int $end = $batch.runEnd($run);
+                      int $end = $runEnd;
                       $readParent
                       for (int $row = $next; $row < $end; $row++) {
                         $consume

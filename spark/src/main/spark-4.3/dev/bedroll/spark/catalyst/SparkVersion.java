@@ -3,7 +3,12 @@ package dev.bedroll.spark.catalyst;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.Unnest;
+import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.internal.SQLConf;
+import scala.Option;
 import scala.collection.immutable.Seq;
 
 /** The few things that differ between Spark versions, as they are in 4.3. */
@@ -27,5 +32,14 @@ public final class SparkVersion {
     /** Whether the Parquet reader takes a struct for null when a file has none of its requested fields. */
     public static boolean parquetLosesStructsOfMissingFields(SQLConf conf) {
         return (Boolean) conf.getConf(SQLConf.LEGACY_PARQUET_RETURN_NULL_STRUCT_IF_ALL_FIELDS_MISSING());
+    }
+
+    /** Rows with equal keys in one partition, of exactly {@code partitions} if that is given. */
+    public static Distribution clustered(Seq<Expression> keys, Option<Object> partitions) {
+        return new ClusteredDistribution(keys, false, partitions, false);
+    }
+
+    public static boolean isSkewedBroadcastJoin(SparkPlan plan) {
+        return plan instanceof BroadcastHashJoinExec join && join.isSkewJoin();
     }
 }

@@ -1,14 +1,11 @@
-package dev.bedroll;
+package dev.bedroll.testing;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bedroll.spark.decision.Decision;
-import dev.bedroll.testing.CaseFile;
 import dev.bedroll.testing.CaseFile.Case;
-import dev.bedroll.testing.Outcome;
-import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,19 +20,21 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
 
-/** Runs the cases under {@code src/test/cases}. Choose some with {@code -Dcases=REGEX}, matched in "file/case". */
-class CasesTest {
+/** Runs the files under {@code src/test/cases}. Choose cases with {@code -Dcases=REGEX}, matched in "file/case". */
+public final class Cases {
     private static final String ADAPTIVE = "spark.sql.adaptive.enabled";
     private static final Map<String, String> INTERPRETED =
             Map.of("spark.sql.codegen.wholeStage", "false", "spark.sql.codegen.factoryMode", "NO_CODEGEN");
     private static final Pattern CHOSEN = Pattern.compile(System.getProperty("cases", ""));
 
-    @TestFactory
-    Stream<DynamicNode> cases() throws IOException {
+    private Cases() {}
+
+    /** The cases of every file whose name starts with {@code prefix}. */
+    public static Stream<DynamicNode> of(String prefix) throws IOException {
         try (Stream<Path> files = Files.list(TestSpark.projectRoot().resolve("spark/src/test/cases"))) {
-            return files.sorted().toList().stream().map(CasesTest::casesOf);
+            return files.filter(file -> file.getFileName().toString().startsWith(prefix)).sorted().toList().stream()
+                    .map(Cases::casesOf);
         }
     }
 

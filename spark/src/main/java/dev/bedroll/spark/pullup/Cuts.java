@@ -1,0 +1,147 @@
+package dev.bedroll.spark.pullup;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.seq;
+import static dev.bedroll.spark.catalyst.Scala.seqOf;
+
+import dev.bedroll.spark.catalyst.Expressions;
+import dev.bedroll.spark.catalyst.Trees;
+import dev.bedroll.spark.estimate.Estimate;
+import dev.bedroll.spark.estimate.Estimator;
+import dev.bedroll.spark.estimate.ValueSize;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+
+/**
+ * Finds where a chain could be cut: under each generator, and under each projection that widens its rows. What such an
+ * operator computes without widening is split off and stays below.
+ */
+final class Cuts {
+    private final Estimator estimator;
+    private final List<Attribute> output;
+    private final List<Step> above = new ArrayList<>();
+    private final List<Cut> cuts = new ArrayList<>();
+
+    /** What the keys read, in terms of the operator in hand. */
+    private AttributeSet keyColumns;
+
+    /** The growth of an earlier lift that the walk has passed, or 1. */
+    private double earlierGrowth = 1;
+
+    private Cuts(LogicalPlan top, List<Expression> keys, Estimator estimator) {
+        this.estimator = estimator;
+        this.output = list(top.output());
+        this.keyColumns = AttributeSet.apply(seq(keys));
+    }
+
+    /** The cuts of the chain that ends in {@code top}, from the top down, legal or not. */
+    static List<Cut> under(LogicalPlan top, List<Expression> keys, Estimator estimator) {
+        Cuts finder = new Cuts(top, keys, estimator);
+        finder.walk(top);
+        return finder.cuts;
+    }
+
+    /** The operators of the chain that ends in {@code top}, from the top down, and then the barrier under it. */
+    static List<LogicalPlan> chain(LogicalPlan top) {
+        List<LogicalPlan> chain = new ArrayList<>(List.of(top));
+        for (LogicalPlan link = top; Step.isRowLocal(link) || link instanceof Expanded; chain.add(link)) {
+            link = link.children().head();
+        }
+        return chain;
+    }
+
+    private void walk(LogicalPlan top) {
+        AttributeSet needed = top.outputSet();
+        // Spark computes a column only once a row has passed the filters above it, but an exchange needs it at once.
+        boolean underFilter = false;
+        for (LogicalPlan operator : chain(top)) {
+            if (operator instanceof Expanded expanded) {
+                earlierGrowth *= expanded.growth();
+            } else if (Step.isRowLocal(operator)) {
+                Step step = Step.of(operator, needed);
+                if (operator instanceof Generate generate) {
+                    cutGenerator(generate, step);
+                } else if (step.operator() instanceof Project project && !underFilter) {
+                    cutProjection(project, step);
+                }
+                underFilter = operator instanceof Filter || (underFilter && operator instanceof Project);
+                keyColumns = AttributeSet.apply(seq(list(keyColumns.toSeq()).stream()
+                        .flatMap(column -> step.beneath(column).stream())
+                        .toList()));
+                needed = step.input();
+                above.add(step);
+            }
+        }
+    }
+
+    private void cutGenerator(Generate generate, Step step) {
+        List<NamedExpression> computedBelow = new ArrayList<>();
+        Expression generator = (Expression) generate.generator();
+        if (Expressions.isUnnest(generator) && generator.children().size() == 1) {
+            Expression collection = generator.children().head();
+            if (!(collection instanceof Attribute)
+                    && collection.references().intersect(step.output()).isEmpty()
+                    && !widens(collection, generate.child())) {
+                Alias computed = Expressions.alias(collection, "collection");
+                computedBelow.add(computed);
+                generator = Trees.withChild(generator, computed.toAttribute());
+            }
+        }
+        add(new Step(Trees.<LogicalPlan>with(generate, "generator", generator), step.output()), computedBelow);
+    }
+
+    private void cutProjection(Project project, Step step) {
+        List<NamedExpression> computedBelow = new ArrayList<>();
+        List<NamedExpression> columns = list(project.projectList());
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i) instanceof Alias alias
+                    && (keyColumns.contains(alias) || !widens(alias.child(), project.child()))) {
+                computedBelow.add(alias);
+                columns.set(i, alias.toAttribute());
+            }
+        }
+        if (columns.stream().anyMatch(Alias.class::isInstance)) {
+            add(new Step(new Project(seq(columns), project.child()), step.output()), computedBelow);
+        }
+    }
+
+    /** Whether {@code value} takes more room than the columns that it is computed from. */
+    private boolean widens(Expression value, LogicalPlan input) {
+        if (!value.deterministic() || value instanceof Attribute) {
+            return false;
+        }
+        if (value.references().isEmpty() || UnsafeRow.isFixedLength(value.dataType())) {
+            return value.references().isEmpty();
+        }
+        Estimate estimate = estimator.of(input);
+        ValueSize size = estimate.sizeOf(value);
+        double sources = list(value.references().toSeq()).stream()
+                .mapToDouble(column -> ValueSize.WORD + estimate.sizeOf(column).bytes())
+                .sum();
+        return ValueSize.WORD + size.bytes() > sources;
+    }
+
+    private void add(Step lowest, List<NamedExpression> computedBelow) {
+        LogicalPlan input = lowest.operator().children().head();
+        if (earlierGrowth > 1 && chain(input).stream().anyMatch(Generate.class::isInstance)) {
+            input = new Expanded(earlierGrowth, seqOf(), input);
+        }
+        AttributeSet needed = lowest.input();
+        List<NamedExpression> carried = list(input.output());
+        carried.removeIf(column -> !needed.contains(column));
+        carried.addAll(computedBelow);
+        List<Step> lifted = Stream.concat(above.stream(), Stream.of(lowest)).toList();
+        cuts.add(new Cut(Cut.select(carried, input), lifted, output));
+    }
+}

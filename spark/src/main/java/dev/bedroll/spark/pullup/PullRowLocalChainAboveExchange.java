@@ -1,0 +1,136 @@
+package dev.bedroll.spark.pullup;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.seqOf;
+
+import dev.bedroll.spark.catalyst.Trees;
+import dev.bedroll.spark.config.Settings;
+import dev.bedroll.spark.decision.Decisions;
+import dev.bedroll.spark.estimate.Estimator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.HasPartitionExpressions;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalQueryStage;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
+import org.apache.spark.sql.catalyst.plans.logical.RebalancePartitions;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Subquery;
+import org.apache.spark.sql.catalyst.plans.logical.Tail;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/**
+ * Shuffles rows before they are expanded.
+ *
+ * <pre>
+ *   Repartition[k]              Unnest
+ *     Unnest           ==&gt;        Repartition[k]
+ *       input                       input
+ * </pre>
+ *
+ * The unnest copies k unchanged, so each output row lands where its parent does. Likewise for a sort. Not when k is an
+ * element. The exchanges of joins and windows are not in a logical plan: see {@link JoinLifter} and {@link Cleft}.
+ */
+public final class PullRowLocalChainAboveExchange implements UnaryOperator<LogicalPlan> {
+    static final String FEATURE = "pullUp";
+
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+        // A correlated subquery is yet to become a join of the outer plan.
+        if (!Settings.ENABLED.get()
+                || plan.isStreaming()
+                || (plan instanceof Subquery subquery && subquery.correlated())) {
+            return plan;
+        }
+        return new Pass(new Estimator()).rewrite(plan, false);
+    }
+
+    /** Whether the chain under {@code operator} is still to be judged, or now has a finished stage to be judged by. */
+    static boolean isOpen(LogicalPlan operator, LogicalPlan top) {
+        List<LogicalPlan> chain = Cuts.chain(top);
+        if (chain.size() == 1 || chain.get(chain.size() - 1) instanceof Cleft) {
+            return false;
+        }
+        return Decisions.on(operator).stream()
+                        .noneMatch(decision -> decision.feature().equals(FEATURE))
+                || Trees.exists(top, LogicalQueryStage.class::isInstance);
+    }
+
+    private record Pass(Estimator estimator) {
+        /** {@code limited} says that a limit takes the first or last rows of {@code plan}. */
+        LogicalPlan rewrite(LogicalPlan plan, boolean limited) {
+            boolean inputLimited = plan instanceof LocalLimit
+                    || plan instanceof GlobalLimit
+                    || plan instanceof Offset
+                    || plan instanceof Tail
+                    || (limited && !(plan instanceof Sort || plan instanceof Aggregate || plan instanceof Join));
+            LogicalPlan node = plan.mapChildren(child -> rewrite(child, inputLimited));
+            if (node instanceof Join join) {
+                return new JoinLifter(estimator).lift(join);
+            }
+            if (node.children().size() != 1 || !isOpen(node, node.children().head())) {
+                return node;
+            }
+            if (node instanceof Sort sort) {
+                // Under a limit Spark keeps only the first rows instead of sorting, if it finds the sort right there.
+                boolean followsShuffle = Cuts.chain(sort.child()).stream().anyMatch(Expanded.class::isInstance);
+                return !limited && (sort.global() || followsShuffle)
+                        ? swap(sort, "the sort", list(sort.order()), 0)
+                        : node;
+            }
+            if (node instanceof Repartition repartition && repartition.shuffle()) {
+                return swap(node, "the repartition", List.of(), repartition.numPartitions());
+            }
+            if (node instanceof HasPartitionExpressions exchange) {
+                List<Expression> keys = list(exchange.partitionExpressions());
+                String name = node instanceof RebalancePartitions ? "the rebalance" : "the repartition";
+                return swap(node, name, keys, keys.isEmpty() ? exchange.numPartitions() : 0);
+            }
+            if (node instanceof Window window) {
+                return judge(node, "the window's shuffle", list(window.partitionSpec()), 0)
+                        .map(verdict -> Trees.withChild(node, Cleft.mark(verdict)))
+                        .orElse(node);
+            }
+            return node;
+        }
+
+        private LogicalPlan swap(LogicalPlan exchange, String name, List<Expression> keys, int evenOver) {
+            CostGate.Verdict verdict = judge(exchange, name, keys, evenOver).orElse(null);
+            if (verdict == null) {
+                return exchange;
+            }
+            Cut cut = verdict.cut();
+            LogicalPlan moved = Trees.withChild(exchange, cut.below())
+                    .mapExpressions(key -> cut.beneath(key).orElseThrow());
+            if (moved instanceof RebalancePartitions rebalance
+                    && rebalance.optAdvisoryPartitionSize().isDefined()) {
+                long size = (Long) rebalance.optAdvisoryPartitionSize().get();
+                moved = Trees.with(
+                        moved, "optAdvisoryPartitionSize", Option.apply(ExpandedExec.shrink(size, verdict.growth())));
+            }
+            Seq<SortOrder> order = exchange instanceof Sort sort ? sort.order() : seqOf();
+            LogicalPlan lifted =
+                    new Expanded(verdict.growth(), order, cut.liftedOver(KeepClustered.over(moved), List.of()));
+            Decisions.record(lifted, Decisions.on(exchange));
+            Decisions.record(moved, verdict.decision());
+            return lifted;
+        }
+
+        /** The verdict if the chain is to be lifted. A refusal is recorded. */
+        private Optional<CostGate.Verdict> judge(
+                LogicalPlan operator, String name, List<Expression> keys, int evenOver) {
+            return new CostGate(estimator)
+                    .approve(operator, name, operator.children().head(), keys, evenOver);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.bedroll.spark.pullup;
+
+import dev.bedroll.spark.catalyst.Rules;
+import dev.bedroll.spark.catalyst.Stages;
+import dev.bedroll.spark.catalyst.Trees;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.spark.internal.config.ConfigEntry;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.CoalesceShufflePartitions;
+import org.apache.spark.sql.execution.adaptive.OptimizeShuffleWithLocalRead$;
+import org.apache.spark.sql.execution.adaptive.OptimizeSkewInRebalancePartitions$;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.internal.SQLConf;
+
+/**
+ * Decides again how a stage with a lifted chain reads its shuffles. Spark sees a small shuffle and merges it into too
+ * few tasks for the rows that the chain makes, so its rules are run once more with smaller targets.
+ */
+public final class ReadForExpansion implements UnaryOperator<SparkPlan> {
+    @Override
+    public SparkPlan apply(SparkPlan stage) {
+        double growth = ExpandedExec.growthIn(stage);
+        if (growth <= 1 || !Trees.exists(stage, ShuffleQueryStageExec.class::isInstance)) {
+            return stage;
+        }
+        ConfigEntry<Object> target = SQLConf.ADVISORY_PARTITION_SIZE_IN_BYTES();
+        ConfigEntry<Object> least = SQLConf.COALESCE_PARTITIONS_MIN_PARTITION_SIZE();
+        Map<String, String> smaller = Map.of(
+                target.key(),
+                Long.toString(ExpandedExec.shrink((Long) stage.conf().getConf(target), growth)),
+                least.key(),
+                Long.toString(Math.max(1, (long) ((Long) stage.conf().getConf(least) / growth))));
+        Rule<SparkPlan> coalesce = new CoalesceShufflePartitions(stage.session()) {
+            @Override
+            public SQLConf conf() {
+                return SQLConf.get();
+            }
+        };
+        return Rules.withSettings(smaller, () -> {
+            SparkPlan plan = Stages.withPlainReads(stage);
+            for (Rule<SparkPlan> rule : List.of(
+                    OptimizeSkewInRebalancePartitions$.MODULE$, coalesce, OptimizeShuffleWithLocalRead$.MODULE$)) {
+                SparkPlan next = rule.apply(plan);
+                plan = Stages.isValid(next) ? next : plan;
+            }
+            return plan;
+        });
+    }
+}

@@ -1,0 +1,36 @@
+package dev.bedroll.spark.pullup;
+
+import dev.bedroll.spark.catalyst.SkewedJoins;
+import dev.bedroll.spark.catalyst.Stages;
+import dev.bedroll.spark.catalyst.Trees;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.internal.config.ConfigEntry;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SQLConf;
+
+/**
+ * Splits the skewed partitions of a join that has a lifted chain above or below it. Spark does not look through a
+ * chain, and judges skew by bytes that have yet to grow.
+ */
+public final class SplitSkewBeforeExpansion implements UnaryOperator<SparkPlan> {
+    @Override
+    public SparkPlan apply(SparkPlan plan) {
+        if (!Trees.exists(plan, ExpandedExec.class::isInstance)) {
+            return plan;
+        }
+        return SkewedJoins.split(plan, stage -> {
+            if (Stages.operators(stage).stream().noneMatch(ExpandedExec.class::isInstance)) {
+                return Map.of();
+            }
+            double growth = ExpandedExec.growthIn(stage);
+            return Stream.of(SQLConf.SKEW_JOIN_SKEWED_PARTITION_THRESHOLD(), SQLConf.ADVISORY_PARTITION_SIZE_IN_BYTES())
+                    .collect(Collectors.toMap(
+                            ConfigEntry::key,
+                            limit -> Long.toString(
+                                    ExpandedExec.shrink((Long) stage.conf().getConf(limit), growth))));
+        });
+    }
+}

@@ -1,0 +1,87 @@
+package dev.bedroll.spark.pullup;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.seq;
+
+import dev.bedroll.spark.catalyst.Expressions;
+import dev.bedroll.spark.catalyst.Scala;
+import dev.bedroll.spark.catalyst.Trees;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+
+/**
+ * One operator of a chain, stripped of the columns that nothing above it uses.
+ *
+ * @param operator a projection, a filter or a generator; its child is of no account
+ * @param output the columns that it must give
+ */
+record Step(LogicalPlan operator, AttributeSet output) {
+    static boolean isRowLocal(LogicalPlan plan) {
+        return plan instanceof Project || plan instanceof Filter || plan instanceof Generate;
+    }
+
+    static Step of(LogicalPlan operator, AttributeSet output) {
+        if (operator instanceof Project project) {
+            List<NamedExpression> columns = list(project.projectList());
+            columns.removeIf(column -> !output.contains(column));
+            return new Step(new Project(seq(columns), project.child()), output);
+        }
+        return new Step(operator, output);
+    }
+
+    /** The columns that it must be given. */
+    AttributeSet input() {
+        if (operator instanceof Project) {
+            return operator.references();
+        }
+        return Expressions.attributeSet(seq(Stream.of(output, operator.references())
+                .flatMap(columns -> list(columns.toSeq()).stream())
+                .filter(column -> !operator.producedAttributes().contains(column))
+                .toList()));
+    }
+
+    boolean dropsRows() {
+        return operator instanceof Filter || (operator instanceof Generate generate && !generate.outer());
+    }
+
+    /** {@code expression} over the step's input, if all that it reads passes through, renamed or not. */
+    Optional<Expression> beneath(Expression expression) {
+        if (!(operator instanceof Project project)) {
+            return expression
+                            .references()
+                            .intersect(operator.producedAttributes())
+                            .isEmpty()
+                    ? Optional.of(expression)
+                    : Optional.empty();
+        }
+        return Expressions.beneath(expression, project.projectList());
+    }
+
+    /** The step over {@code input}, also handing on {@code others}. */
+    LogicalPlan over(LogicalPlan input, List<Attribute> others) {
+        if (operator instanceof Project project) {
+            return new Project(Scala.concat(project.projectList(), others), input);
+        }
+        if (operator instanceof Filter filter) {
+            return new Filter(filter.condition(), input);
+        }
+        List<Attribute> columns = list(input.output());
+        AttributeSet kept = output.$plus$plus(Expressions.attributeSet(seq(others)));
+        List<Integer> unused = IntStream.range(0, columns.size())
+                .filter(i -> !kept.contains(columns.get(i)))
+                .boxed()
+                .toList();
+        return Trees.with(operator, Map.of("unrequiredChildIndex", seq(unused), "child", input));
+    }
+}
