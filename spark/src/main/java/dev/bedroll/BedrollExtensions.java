@@ -11,6 +11,10 @@ import dev.bedroll.spark.pullup.MoveExchangeToCleft;
 import dev.bedroll.spark.pullup.PullRowLocalChainAboveExchange;
 import dev.bedroll.spark.pullup.ReadForExpansion;
 import dev.bedroll.spark.pullup.SplitSkewBeforeExpansion;
+import dev.bedroll.spark.shuffle.KeepTaskCounts;
+import dev.bedroll.spark.shuffle.SizeStages;
+import dev.bedroll.spark.shuffle.SplitSkewAmongFewTasks;
+import dev.bedroll.spark.shuffle.SplitSources;
 import dev.bedroll.spark.syntax.ClaimUnnestAliases;
 import dev.bedroll.spark.syntax.ResolveUnnest;
 import dev.bedroll.spark.unnest.ReadByParent;
@@ -42,15 +46,21 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         extensions.injectPlannerStrategy(session -> Landmark.strategy());
         extensions.injectPlannerStrategy(session -> new PlanIntervalJoin());
 
-        // Adaptive execution prepares a whole plan, which EXPLAIN shows. Other plans meet only the columnar hook.
-        List<UnaryOperator<SparkPlan>> physical = List.of(
+        // Adaptive execution prepares a whole plan. Other plans meet only the columnar hook, which it calls for each
+        // stage.
+        List<UnaryOperator<SparkPlan>> onWholePlans = List.of(
                 new MoveExchangeToCleft(),
+                new SplitSources(),
+                new SizeStages(),
                 new SplitSkewBeforeExpansion(),
+                new SplitSkewAmongFewTasks(),
                 new NarrowOnVectors(),
                 new ReplaceGenerate());
-        physical.forEach(rule -> extensions.injectQueryStagePrepRule(session -> Rules.of(rule)));
+        onWholePlans.forEach(rule -> extensions.injectQueryStagePrepRule(session -> Rules.of(rule)));
+        extensions.injectQueryStagePrepRule(session -> Rules.markPrepared());
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new ReadForExpansion()));
-        extensions.injectColumnar(session -> Rules.aroundTransitions(physical, new ReadByParent()));
+        extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new KeepTaskCounts()));
+        extensions.injectColumnar(session -> Rules.aroundTransitions(onWholePlans, new ReadByParent()));
         return BoxedUnit.UNIT;
     }
 }

@@ -78,6 +78,9 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--explain", description = "Print each variant's plan, and Bedroll's decisions.")
     private boolean explain;
 
+    @Option(names = "--cluster", description = "Give Spark two executor processes of one core each, on loopback.")
+    private boolean cluster;
+
     @Option(names = "--generate", description = "Generate the tables, print their paths and stop.")
     private boolean generate;
 
@@ -133,7 +136,7 @@ public final class BenchCommand implements Callable<Integer> {
                     .forEach(table -> out.println(cache.pathOf(table)));
             return ExitCode.OK;
         }
-        try (Engines engines = new Engines(cache, spark)) {
+        try (Engines engines = new Engines(cache, spark, cluster)) {
             out.println("Scale %s on %d cores: %s, Java %s, heap %s"
                     .formatted(
                             scale.toPlainString(),

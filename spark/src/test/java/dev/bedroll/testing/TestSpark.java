@@ -25,7 +25,6 @@ public final class TestSpark {
             .config("spark.ui.enabled", "false")
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.sql.warehouse.dir", SCRATCH.resolve("warehouse").toString())
-            .config("spark.sql.shuffle.partitions", "3")
             .config("spark.sql.planChangeValidation", "true")
             .config("spark.sql.artifact.isolation.enabled", "false")
             // Spark would hide generated code that does not compile by interpreting instead.
@@ -47,6 +46,8 @@ public final class TestSpark {
     /** A fresh session, which is also made the calling thread's active one. */
     public static SparkSession newSession() {
         SparkSession session = ROOT.newSession();
+        // Stock Spark's 200 would be slow. This also stops Bedroll from sizing shuffles, until it is reset.
+        session.conf().set(SQLConf.SHUFFLE_PARTITIONS().key(), 3);
         SparkSession.setActiveSession(session);
         return session;
     }

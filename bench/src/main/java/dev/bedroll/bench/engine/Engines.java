@@ -16,15 +16,22 @@ import org.apache.spark.sql.SparkSession;
 /** Spark and DuckDB, on the same number of cores and over the same files. */
 public final class Engines implements AutoCloseable {
     public static final int CORES = 2;
+    private static final int EXECUTOR_MEGABYTES = 2048;
 
     private final TableCache cache;
     private final SparkSession spark;
     private final Map<String, String> userSettings;
     private final DuckDb duck = new DuckDb(CORES);
 
-    public Engines(TableCache cache, SparkOptions options) {
+    /** With {@code cluster}, Spark has one executor process for each core. */
+    public Engines(TableCache cache, SparkOptions options, boolean cluster) {
         Map<String, String> defaults = new HashMap<>(BytesRead.settings());
         defaults.put("spark.master", "local[" + CORES + "]");
+        if (cluster) {
+            defaults.put("spark.master", "local-cluster[" + CORES + ",1," + EXECUTOR_MEGABYTES + "]");
+            defaults.put("spark.executor.memory", EXECUTOR_MEGABYTES + "m");
+            defaults.put("spark.executor.extraClassPath", System.getProperty("java.class.path"));
+        }
         this.cache = cache;
         this.spark = options.newSession(defaults);
         this.userSettings = options.settings();

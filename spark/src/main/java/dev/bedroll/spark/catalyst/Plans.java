@@ -1,17 +1,23 @@
 package dev.bedroll.spark.catalyst;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.optional;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.CommandResultExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.immutable.Seq;
 
 /** Looks through physical plans. */
 public final class Plans {
@@ -50,5 +56,17 @@ public final class Plans {
         }
         list(plan.children()).forEach(child -> collect(child, operators));
         list(plan.subqueries()).forEach(subquery -> collect(subquery, operators));
+    }
+
+    /** Whether {@code plan} is one batch of a streaming query, whose state and sinks rely on its partitions. */
+    public static boolean isStreaming(SparkPlan plan) {
+        return Trees.exists(plan, operator -> operator.logicalLink().exists(LogicalPlan::isStreaming));
+    }
+
+    public static String tableName(FileSourceScanExec scan) {
+        Seq<Path> roots = scan.relation().location().rootPaths();
+        return optional(scan.tableIdentifier())
+                .map(TableIdentifier::table)
+                .orElse(roots.isEmpty() ? "no files" : roots.head().getName());
     }
 }

@@ -11,6 +11,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadRule;
@@ -20,10 +21,21 @@ import scala.collection.immutable.Seq;
 
 /** Turns plain functions into Catalyst rules. */
 public final class Rules {
+    private static final TreeNodeTag<Boolean> PREPARED = new TreeNodeTag<>("bedroll.prepared");
+
     private Rules() {}
 
+    /** Marks a plan that adaptive execution has prepared, so that its stages are not prepared again one by one. */
+    public static Rule<SparkPlan> markPrepared() {
+        return of(plan -> {
+            Trees.nodes(plan).forEach(operator -> operator.setTagValue(PREPARED, true));
+            return plan;
+        });
+    }
+
     /**
-     * Runs rewrites on each physical plan, or adaptive stage, around the step in which Spark converts batches to rows.
+     * Runs rewrites around the step in which Spark converts batches to rows: {@code before} on each plan that is not
+     * {@link #markPrepared}, and {@code after} on each plan or adaptive stage.
      */
     public static ColumnarRule aroundTransitions(
             List<UnaryOperator<SparkPlan>> before, UnaryOperator<SparkPlan> after) {
@@ -31,6 +43,10 @@ public final class Rules {
             @Override
             public Rule<SparkPlan> preColumnarTransitions() {
                 return of(plan -> {
+                    if (Trees.exists(
+                            plan, operator -> operator.getTagValue(PREPARED).isDefined())) {
+                        return plan;
+                    }
                     SparkPlan rewritten = plan;
                     for (UnaryOperator<SparkPlan> rewrite : before) {
                         rewritten = rewrite.apply(rewritten);

@@ -8,9 +8,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
@@ -33,6 +36,10 @@ public final class Stages {
         return operator instanceof Exchange
                 || operator instanceof ReusedExchangeExec
                 || operator instanceof ExchangeQueryStageExec;
+    }
+
+    public static boolean isBroadcast(SparkPlan operator) {
+        return isInput(operator) && operator.outputPartitioning() instanceof BroadcastPartitioning;
     }
 
     /** The operators from {@code top} down to its stage's inputs, those included, parents first. */
@@ -60,17 +67,28 @@ public final class Stages {
         return ValidateRequirements.validate(plan, UnspecifiedDistribution$.MODULE$);
     }
 
-    /** Undoes what adaptive execution did to a stage's shuffle reads, except for splitting skewed joins. */
-    public static SparkPlan withPlainReads(SparkPlan stage) {
-        return withPlainReads(stage, false);
+    /** The stage with some of its inputs replaced. */
+    public static SparkPlan replaceInputs(SparkPlan top, IdentityHashMap<SparkPlan, SparkPlan> replacements) {
+        return isInput(top)
+                ? replacements.getOrDefault(top, top)
+                : top.mapChildren(child -> replaceInputs(child, replacements));
     }
 
-    private static SparkPlan withPlainReads(SparkPlan plan, boolean inSkewedJoin) {
+    /** Undoes what adaptive execution did in the {@code chosen} reads of a stage, except for splitting skewed joins. */
+    public static SparkPlan withPlainReads(SparkPlan stage, Predicate<AQEShuffleReadExec> chosen) {
+        return withPlainReads(stage, chosen, false);
+    }
+
+    private static SparkPlan withPlainReads(
+            SparkPlan plan, Predicate<AQEShuffleReadExec> chosen, boolean inSkewedJoin) {
         if (!(plan instanceof AQEShuffleReadExec read && read.child() instanceof ShuffleQueryStageExec shuffle)) {
             boolean skewed = inSkewedJoin
                     || (plan instanceof ShuffledJoin join && join.isSkewJoin())
                     || SparkVersion.isSkewedBroadcastJoin(plan);
-            return plan.mapChildren(child -> withPlainReads(child, skewed));
+            return plan.mapChildren(child -> withPlainReads(child, chosen, skewed));
+        }
+        if (!chosen.test(read)) {
+            return read;
         }
         if (!inSkewedJoin || shuffle.mapStats().isEmpty()) {
             return shuffle;

@@ -4,8 +4,10 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.DoublePredicate;
 import java.util.function.Function;
+import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
@@ -36,7 +38,7 @@ public record Setting<T>(
     private static <N> Optional<N> number(String text, Function<String, N> parser) {
         try {
             return Optional.of(parser.apply(text));
-        } catch (NumberFormatException notANumber) {
+        } catch (IllegalArgumentException notANumber) {
             return Optional.empty();
         }
     }
@@ -74,5 +76,27 @@ public record Setting<T>(
                 description,
                 text -> number(text.replaceAll("^inf(inity)?$", "Infinity"), Double::valueOf)
                         .filter(isAllowed::test));
+    }
+
+    /** A count, or {@code auto} for none. */
+    static Setting<OptionalInt> countOrAuto(String name, int max, String description) {
+        Setting<Integer> count = integer(name, 1, 1, max, description);
+        return new Setting<>(
+                count.key(),
+                "auto",
+                "auto, or " + count.allowed(),
+                description,
+                text -> text.equals("auto")
+                        ? Optional.of(OptionalInt.empty())
+                        : count.parser().apply(text).map(OptionalInt::of));
+    }
+
+    static Setting<Long> bytes(String name, String defaultText, long min, String description) {
+        return new Setting<>(
+                PREFIX + name,
+                defaultText,
+                "a size such as 64m, of " + min + " or more",
+                description,
+                text -> number(text, JavaUtils::byteStringAsBytes).filter(value -> value >= min));
     }
 }

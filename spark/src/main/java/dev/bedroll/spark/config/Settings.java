@@ -1,7 +1,9 @@
 package dev.bedroll.spark.config;
 
+import dev.bedroll.core.shuffle.TaskCounts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SQLConf$;
 
@@ -27,10 +29,39 @@ public final class Settings {
             "pullUp.strategy", PullUpStrategy.COST, "Pull up where statistics show a gain, or wherever it is legal."));
     public static final Setting<Double> PULL_UP_THRESHOLD = declare(Setting.decimal(
             "pullUp.byteReductionThreshold",
-            "1.5",
+            "1.25",
             "a number of 1 or more",
             value -> value >= 1,
             "How many times smaller the shuffle must get."));
+
+    public static final Setting<Boolean> SHUFFLE =
+            declare(Setting.flag("shuffle.enabled", "Choose the number of tasks after each shuffle."));
+    public static final Setting<Double> PARTITIONING_RATIO = declare(Setting.decimal(
+            "shuffle.partitioningRatio",
+            "2",
+            "a number above 0, or infinity",
+            value -> value > 0,
+            "How many times the target a stage may have in tasks."));
+    public static final Setting<OptionalInt> TARGET_PARTITIONS = declare(Setting.countOrAuto(
+            "shuffle.targetPartitions",
+            TaskCounts.MAX_TASKS,
+            "The tasks that fill the cluster once; auto is its cores."));
+    public static final Setting<Double> CARDINALITY_FACTOR = declare(Setting.decimal(
+            "shuffle.cardinalityTaskCountFactor",
+            "2",
+            "a finite number of 1 or more",
+            value -> value >= 1 && Double.isFinite(value),
+            "What an operator that reduces rows divides the inherited task count by."));
+    public static final Setting<Long> MIN_BYTES_PER_TASK = declare(Setting.bytes(
+            "shuffle.minBytesPerTask",
+            "1m",
+            0,
+            "Use fewer tasks if each would get less, uncompressed; 0 turns this off."));
+    public static final Setting<Long> MAX_BYTES_PER_TASK = declare(Setting.bytes(
+            "shuffle.maxBytesPerTask", "256m", 1, "Use more tasks if each would get more, uncompressed and expanded."));
+
+    public static final Setting<Boolean> SPLIT =
+            declare(Setting.flag("split.enabled", "Divide a Parquet scan by the work in it, not by file bytes."));
 
     public static final Setting<Boolean> INTERVAL =
             declare(Setting.flag("interval.enabled", "Run joins on overlapping ranges as interval joins."));

@@ -10,17 +10,18 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.FractionalType;
 
 /** The output of one plan. A column is sized when it is first asked for, so a wide schema costs little. */
 public final class Estimate {
     private final Rows rows;
-    private final List<Attribute> output;
+    private final LogicalPlan plan;
     private final Map<ExprId, ValueSize> sized = new HashMap<>();
     private final Function<Attribute, ValueSize> sizer;
 
     Estimate(Rows rows, LogicalPlan plan, Function<Attribute, ValueSize> sizer) {
         this.rows = rows;
-        this.output = list(plan.output());
+        this.plan = plan;
         this.sizer = sizer;
     }
 
@@ -29,10 +30,10 @@ public final class Estimate {
     }
 
     public double bytes() {
-        return bytes(output);
+        return bytes(list(plan.output()));
     }
 
-    /** The bytes of all rows if they held only {@code columns}. */
+    /** The bytes of all rows if they held {@code columns}, which need not be among their own. */
     public double bytes(List<Attribute> columns) {
         return rows.count()
                 * new ValueSize.Struct(columns.stream().map(this::column).toList()).bytes();
@@ -43,11 +44,26 @@ public final class Estimate {
         return expressions().of(expression);
     }
 
+    /** At most about how many different values {@code keys} take. */
+    public double groups(List<Expression> keys) {
+        double groups = 1;
+        for (Expression key : keys) {
+            groups *= expressions()
+                    .span(key)
+                    .filter(span -> !(key.dataType() instanceof FractionalType))
+                    .map(span -> span.max() - span.min() + 2)
+                    .orElse(rows.count());
+        }
+        return Math.min(rows.count(), groups);
+    }
+
     ExpressionSizes expressions() {
         return new ExpressionSizes(this::column);
     }
 
     ValueSize column(Attribute column) {
-        return sized.computeIfAbsent(column.exprId(), id -> sizer.apply(column));
+        return sized.computeIfAbsent(
+                column.exprId(),
+                id -> plan.outputSet().contains(column) ? sizer.apply(column) : Sizes.guess(column.dataType()));
     }
 }

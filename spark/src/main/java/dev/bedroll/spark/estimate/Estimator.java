@@ -41,7 +41,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
-import org.apache.spark.sql.types.FractionalType;
 
 /** Estimates optimized logical plans. It remembers each node, so make one for each run of a rule. */
 public final class Estimator {
@@ -210,15 +209,7 @@ public final class Estimator {
             return rows.times(expand.projections().size());
         }
         if (plan instanceof Aggregate aggregate) {
-            double groups = 1;
-            for (Expression key : list(aggregate.groupingExpressions())) {
-                groups *= input.expressions()
-                        .span(key)
-                        .filter(span -> !(key.dataType() instanceof FractionalType))
-                        .map(span -> span.max() - span.min() + 2)
-                        .orElse(rows.count());
-            }
-            return rows.guessed(Math.min(rows.count(), groups));
+            return rows.guessed(input.groups(list(aggregate.groupingExpressions())));
         }
         if (plan instanceof GlobalLimit && plan.maxRows().isDefined()) {
             return rows.guessed(Math.min(rows.count(), ((Long) plan.maxRows().get()).doubleValue()));

@@ -22,7 +22,7 @@ public record Rows(double count, boolean grounded, int guesses) {
         return new Rows(count * factor, grounded, guesses);
     }
 
-    Rows guessed(double newCount) {
+    public Rows guessed(double newCount) {
         return new Rows(newCount, grounded, guesses + 1);
     }
 

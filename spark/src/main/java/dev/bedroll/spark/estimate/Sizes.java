@@ -3,6 +3,7 @@ package dev.bedroll.spark.estimate;
 import dev.bedroll.spark.footer.Bounds;
 import dev.bedroll.spark.footer.LeafStatistics;
 import dev.bedroll.spark.footer.ScanStatistics;
+import dev.bedroll.spark.footer.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -11,20 +12,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
-import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -63,18 +61,16 @@ final class Sizes {
     static ValueSize inFooters(ScanStatistics footers, List<String> path, DataType type) {
         if (type instanceof StructType struct) {
             return new ValueSize.Struct(Arrays.stream(struct.fields())
-                    .map(field -> inFooters(footers, step(path, field.name()), field.dataType()))
+                    .map(field -> inFooters(footers, Types.step(path, field.name()), field.dataType()))
                     .toList());
         }
-        List<DataType> parts = partsOf(type);
-        if (!parts.isEmpty()) {
-            List<String> names = type instanceof MapType ? List.of("key", "value") : List.of("element");
+        if (!partsOf(type).isEmpty()) {
             OptionalDouble fanOut = footers.fanOut(path);
             return new ValueSize.Repeated(
                     fanOut.orElse(GUESSED_ELEMENTS),
                     fanOut.isPresent(),
-                    IntStream.range(0, parts.size())
-                            .mapToObj(i -> inFooters(footers, step(path, names.get(i)), parts.get(i)))
+                    Types.parts(type).entrySet().stream()
+                            .map(part -> inFooters(footers, Types.step(path, part.getKey()), part.getValue()))
                             .toList());
         }
         Optional<LeafStatistics> leaf = footers.leaf(path);
@@ -176,14 +172,10 @@ final class Sizes {
         return (ArrayData) collection;
     }
 
+    /** The element of an array, or the key and value of a map. */
     private static List<DataType> partsOf(DataType type) {
-        if (type instanceof MapType map) {
-            return List.of(map.keyType(), map.valueType());
-        }
-        return type instanceof ArrayType array ? List.of(array.elementType()) : List.of();
-    }
-
-    private static List<String> step(List<String> path, String name) {
-        return Stream.concat(path.stream(), Stream.of(name)).toList();
+        return type instanceof StructType
+                ? List.of()
+                : List.copyOf(Types.parts(type).values());
     }
 }

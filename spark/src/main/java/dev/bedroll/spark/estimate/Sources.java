@@ -17,7 +17,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalQueryStage;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.BinaryType;
@@ -94,7 +96,11 @@ final class Sources {
 
     /** Corrects what was {@code expected} of an adaptive stage by what it wrote, if it is done. */
     static Estimate ofStage(LogicalQueryStage stage, Estimate expected) {
-        if (!(stage.physicalPlan() instanceof ShuffleQueryStageExec shuffle && shuffle.isMaterialized())) {
+        SparkPlan top = (SparkPlan) stage.physicalPlan();
+        while (top instanceof BaseAggregateExec) {
+            top = top.children().head();
+        }
+        if (!(top instanceof ShuffleQueryStageExec shuffle && shuffle.isMaterialized())) {
             return expected;
         }
         Statistics written = shuffle.getRuntimeStatistics();
@@ -102,6 +108,12 @@ final class Sources {
             return expected;
         }
         Rows rows = Rows.exactly(written.rowCount().get().doubleValue());
+        if (stage.physicalPlan() instanceof BaseAggregateExec) {
+            double groups = expected.rows().grounded()
+                    ? Math.min(rows.count(), expected.rows().count())
+                    : rows.count();
+            return new Estimate(rows.guessed(Math.max(1, groups)), stage, expected::column);
+        }
         Estimate counted = new Estimate(rows, stage, expected::column);
         return new Estimate(rows, stage, column -> {
             ValueSize size = expected.column(column);

@@ -1,6 +1,7 @@
 package dev.bedroll.spark.prune;
 
 import dev.bedroll.core.prune.Need;
+import dev.bedroll.spark.footer.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,12 +32,14 @@ final class LeafChooser {
             return need;
         }
         if (type instanceof ArrayType array) {
-            return new Need.Elements(complete(step(path, "element"), array.elementType(), need.element(), true));
+            return new Need.Elements(complete(Types.step(path, "element"), array.elementType(), need.element(), true));
         }
         if (type instanceof MapType map) {
             return new Need.Entries(
-                    layout.narrowsKeys() ? complete(step(path, "key"), map.keyType(), need.key(), false) : Need.ALL,
-                    complete(step(path, "value"), map.valueType(), need.value(), false));
+                    layout.narrowsKeys()
+                            ? complete(Types.step(path, "key"), map.keyType(), need.key(), false)
+                            : Need.ALL,
+                    complete(Types.step(path, "value"), map.valueType(), need.value(), false));
         }
         return type instanceof StructType struct ? completeStruct(path, struct, need, isElement) : Need.ALL;
     }
@@ -57,7 +60,7 @@ final class LeafChooser {
         kept.forEach((ordinal, inner) -> {
             StructField field = fields[ordinal];
             completed.add(new Need.Field(
-                    ordinal, field.name(), complete(step(path, field.name()), field.dataType(), inner, false)));
+                    ordinal, field.name(), complete(Types.step(path, field.name()), field.dataType(), inner, false)));
         });
         return Need.ofFields(completed);
     }
@@ -67,7 +70,7 @@ final class LeafChooser {
         double least = 0;
         for (int i = 0; i < struct.length(); i++) {
             StructField field = struct.fields()[i];
-            double cost = shapeCost(step(path, field.name()), field.dataType());
+            double cost = shapeCost(Types.step(path, field.name()), field.dataType());
             if (!taken.contains(i) && (cheapest < 0 || cost < least)) {
                 cheapest = i;
                 least = cost;
@@ -79,23 +82,18 @@ final class LeafChooser {
     /** The cost of the least that can be read of a value. A map is read by a key leaf and a value leaf. */
     private double shapeCost(List<String> path, DataType type) {
         if (type instanceof ArrayType array) {
-            return shapeCost(step(path, "element"), array.elementType());
+            return shapeCost(Types.step(path, "element"), array.elementType());
         }
         if (type instanceof MapType map) {
-            return shapeCost(step(path, "key"), map.keyType()) + shapeCost(step(path, "value"), map.valueType());
+            return shapeCost(Types.step(path, "key"), map.keyType())
+                    + shapeCost(Types.step(path, "value"), map.valueType());
         }
         if (type instanceof StructType struct) {
             return Arrays.stream(struct.fields())
-                    .mapToDouble(field -> shapeCost(step(path, field.name()), field.dataType()))
+                    .mapToDouble(field -> shapeCost(Types.step(path, field.name()), field.dataType()))
                     .min()
                     .orElse(Double.POSITIVE_INFINITY);
         }
         return layout.cost(path, type);
-    }
-
-    private static List<String> step(List<String> path, String name) {
-        List<String> longer = new ArrayList<>(path);
-        longer.add(name);
-        return longer;
     }
 }

@@ -40,7 +40,7 @@ public final class ReadForExpansion implements UnaryOperator<SparkPlan> {
             }
         };
         return Rules.withSettings(smaller, () -> {
-            SparkPlan plan = Stages.withPlainReads(stage);
+            SparkPlan plan = Stages.withPlainReads(stage, read -> true);
             for (Rule<SparkPlan> rule : List.of(
                     OptimizeSkewInRebalancePartitions$.MODULE$, coalesce, OptimizeShuffleWithLocalRead$.MODULE$)) {
                 SparkPlan next = rule.apply(plan);

@@ -28,6 +28,13 @@ class SettingsTest {
     @ParameterizedTest
     @CsvSource({
         "enabled, maybe, true or false",
+        "pullUp.strategy, never, 'one of cost, always'",
+        "shuffle.partitioningRatio, 0, 'a number above 0, or infinity'",
+        "shuffle.partitioningRatio, -1, 'a number above 0, or infinity'",
+        "shuffle.partitioningRatio, NaN, 'a number above 0, or infinity'",
+        "shuffle.targetPartitions, 0, 'auto, or a whole number from 1 to 1048576'",
+        "shuffle.maxBytesPerTask, 0, 'a size such as 64m, of 1 or more'",
+        "shuffle.minBytesPerTask, lots, 'a size such as 64m, of 0 or more'",
         "unnest.maxBatchRows, 0, a whole number from 1 to 16777216",
         "unnest.maxBatchRows, 99999999999, a whole number from 1 to 16777216",
         "unnest.maxBatchRows, 1.5, a whole number from 1 to 16777216"

@@ -1,0 +1,67 @@
+package dev.bedroll.core.shuffle;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
+/**
+ * Decides how many tasks read a shuffle.
+ *
+ * @param target p: the count that fills the cluster once
+ * @param ratio r: how many times p a stage may have; infinity removes the cap
+ * @param minBytesPerTask 0 for no lower limit
+ */
+public record TaskCounts(int target, double ratio, long minBytesPerTask, long maxBytesPerTask) {
+    /** Beyond this, Spark's own book-keeping for a shuffle outgrows the driver. */
+    public static final int MAX_TASKS = 1 << 20;
+
+    /** What had the last word on a count. */
+    public enum Limit {
+        RATIO,
+        MIN_BYTES,
+        MAX_BYTES
+    }
+
+    /** A count and its reason. */
+    public record Choice(int tasks, Limit limit) {}
+
+    public TaskCounts {
+        if (target < 1 || !(ratio > 0) || minBytesPerTask < 0 || maxBytesPerTask < 1) {
+            throw new IllegalArgumentException("the target, the ratio and the most bytes for a task must be above 0");
+        }
+    }
+
+    /** For c inherited tasks: c within p and ceil(p * r) if r is 1 or more, else c up to ceil(p * r). */
+    public int clamp(int inherited) {
+        // In binary, 10 * 1.1 is a little over 11.
+        int cap = Double.isInfinite(ratio)
+                ? MAX_TASKS
+                : BigDecimal.valueOf(ratio)
+                        .multiply(BigDecimal.valueOf(target))
+                        .setScale(0, RoundingMode.CEILING)
+                        .min(BigDecimal.valueOf(MAX_TASKS))
+                        .intValue();
+        return Math.min(Math.max(inherited, ratio >= 1 ? target : 1), cap);
+    }
+
+    /**
+     * The clamp, overridden where the tasks would be too large or too small. Too large is the worse.
+     *
+     * @param mostForBytes the most tasks that {@code bytes} are trusted to call for
+     */
+    public Choice choose(int inherited, double bytes, int mostForBytes) {
+        int clamped = clamp(inherited);
+        int fewest = (int) Math.min(Math.ceil(bytes / (double) maxBytesPerTask), mostForBytes);
+        if (fewest > clamped) {
+            return new Choice(fewest, Limit.MAX_BYTES);
+        }
+        int most = Math.max(fewest, worthStarting(bytes));
+        return most < clamped ? new Choice(most, Limit.MIN_BYTES) : new Choice(clamped, Limit.RATIO);
+    }
+
+    /** The most tasks that {@code bytes} keep busy. */
+    public int worthStarting(double bytes) {
+        return minBytesPerTask == 0
+                ? MAX_TASKS
+                : (int) Math.max(1, Math.min(MAX_TASKS, Math.ceil(bytes / (double) minBytesPerTask)));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.bedroll.core.shuffle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TaskCountsTest {
+    private static TaskCounts unguarded(int target, double ratio) {
+        return new TaskCounts(target, ratio, 0, Long.MAX_VALUE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "4, 1, 15, 4", "4, 2, 15, 8", "4, 4, 15, 15", "4, 0.5, 15, 2", "4, Infinity, 5000, 5000",
+        "4, 2, 1, 4", "4, 0.5, 1, 1", "10, 1.1, 99, 11", "1, 0.001, 7, 1", "100, 1e300, 7, 100"
+    })
+    void clamps(int target, double ratio, int inherited, int expected) {
+        assertThat(unguarded(target, ratio).clamp(inherited)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0, -1, Double.NaN, Double.NEGATIVE_INFINITY})
+    void refusesARatioThatIsNotPositive(double ratio) {
+        assertThatThrownBy(() -> unguarded(4, ratio)).isInstanceOf(IllegalArgumentException.class);
+    }
+
+    @Property(seed = "1")
+    void theClampIsBoundedMonotonicAndSettles(
+            @ForAll @IntRange(min = 1, max = 2000) int target,
+            @ForAll @IntRange(min = 1, max = 64) int eighths,
+            @ForAll @IntRange(min = 1, max = 20_000) int inherited) {
+        TaskCounts counts = unguarded(target, eighths / 8.0);
+        int tasks = counts.clamp(inherited);
+
+        assertThat(tasks).isBetween(eighths >= 8 ? target : 1, (target * eighths + 7) / 8);
+        assertThat(counts.clamp(tasks)).isEqualTo(tasks);
+        assertThat(counts.clamp(inherited + 1)).isBetween(tasks, tasks + 1);
+        assertThat(unguarded(target, (eighths + 1) / 8.0).clamp(inherited)).isGreaterThanOrEqualTo(tasks);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "500, 99, 8, RATIO",
+        "25, 99, 3, MIN_BYTES",
+        "0, 99, 1, MIN_BYTES",
+        "1950, 99, 20, MAX_BYTES",
+        "1e9, 99, 99, MAX_BYTES",
+        "1e9, 2, 8, RATIO"
+    })
+    void guardsOverrideTheClamp(double bytes, int mostForBytes, int tasks, TaskCounts.Limit limit) {
+        assertThat(new TaskCounts(4, 2, 10, 100).choose(15, bytes, mostForBytes))
+                .isEqualTo(new TaskCounts.Choice(tasks, limit));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.bedroll.spark.footer;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+
+/** Leads from Spark's types to the paths by which footers are asked. */
+public final class Types {
+    private Types() {}
+
+    /** The fields of a struct, the element of an array, or the key and value of a map, in order and by their steps. */
+    public static Map<String, DataType> parts(DataType type) {
+        Map<String, DataType> parts = new LinkedHashMap<>();
+        if (type instanceof StructType struct) {
+            Arrays.stream(struct.fields()).forEach(field -> parts.put(field.name(), field.dataType()));
+        } else if (type instanceof ArrayType array) {
+            parts.put("element", array.elementType());
+        } else if (type instanceof MapType map) {
+            parts.put("key", map.keyType());
+            parts.put("value", map.valueType());
+        }
+        return parts;
+    }
+
+    public static List<String> step(List<String> path, String name) {
+        return Stream.concat(path.stream(), Stream.of(name)).toList();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.bedroll.spark.shuffle;
+
+import dev.bedroll.core.shuffle.FairSplits;
+import dev.bedroll.spark.catalyst.FileTasks;
+import dev.bedroll.spark.catalyst.ResplitScanExec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+
+/**
+ * Divides a scan into whole waves of tasks of equal weight. It only cuts and joins the byte ranges that it is given, so
+ * each row is read exactly once whatever the weights say.
+ */
+record FairSplitter(ScanWeights weights, int slots) implements ResplitScanExec.Splitter {
+    @Override
+    public List<List<PartitionedFile>> resplit(List<List<PartitionedFile>> tasks) {
+        List<PartitionedFile> pieces = tasks.stream()
+                .flatMap(List::stream)
+                .sorted(Comparator.comparing(PartitionedFile::urlEncodedPath).thenComparingLong(PartitionedFile::start))
+                .flatMap(range -> byRowGroup(range).stream())
+                .toList();
+        double[] pieceWeights = pieces.stream()
+                .mapToDouble(piece -> weights.of(piece) + (piece.start() == 0 ? ScanWeights.PER_OPENING : 0))
+                .toArray();
+        int waves = (tasks.size() + slots - 1) / slots;
+        List<List<PartitionedFile>> fair = new ArrayList<>();
+        int from = 0;
+        for (int to : FairSplits.cut(pieceWeights, waves * slots)) {
+            fair.add(joined(pieces.subList(from, to)));
+            from = to;
+        }
+        // The heaviest start first, so that light ones fill the gaps.
+        fair.sort(Comparator.comparingDouble((List<PartitionedFile> task) -> -weights.of(task)));
+        return fair;
+    }
+
+    private List<PartitionedFile> byRowGroup(PartitionedFile range) {
+        List<PartitionedFile> pieces = new ArrayList<>();
+        long start = range.start();
+        for (ScanWeights.Group group : weights.groupsIn(range).skip(1).toList()) {
+            if (group.offset() > start) {
+                pieces.add(FileTasks.range(range, start, group.offset()));
+                start = group.offset();
+            }
+        }
+        pieces.add(FileTasks.range(range, start, range.start() + range.length()));
+        return pieces;
+    }
+
+    private static List<PartitionedFile> joined(List<PartitionedFile> pieces) {
+        List<PartitionedFile> ranges = new ArrayList<>();
+        for (PartitionedFile piece : pieces) {
+            PartitionedFile last = ranges.isEmpty() ? null : ranges.get(ranges.size() - 1);
+            if (last != null
+                    && last.filePath().equals(piece.filePath())
+                    && last.partitionValues().equals(piece.partitionValues())
+                    && last.start() + last.length() == piece.start()) {
+                ranges.set(ranges.size() - 1, FileTasks.range(last, last.start(), piece.start() + piece.length()));
+            } else {
+                ranges.add(piece);
+            }
+        }
+        return ranges;
+    }
+
+    @Override
+    public String toString() {
+        return "fair splits for " + slots + " slots";
+    }
+}

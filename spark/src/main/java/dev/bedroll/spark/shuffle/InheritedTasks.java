@@ -1,0 +1,100 @@
+package dev.bedroll.spark.shuffle;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+
+import dev.bedroll.spark.catalyst.FileTasks;
+import dev.bedroll.spark.catalyst.ResplitScanExec;
+import dev.bedroll.spark.catalyst.Stages;
+import dev.bedroll.spark.config.Settings;
+import dev.bedroll.spark.estimate.Estimator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.execution.BaseLimitExec;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
+import org.apache.spark.sql.execution.RDDScanExec;
+import org.apache.spark.sql.execution.RangeExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+
+/** Follows a task count up through one stage. */
+final class InheritedTasks {
+    /**
+     * A stage's tasks.
+     *
+     * @param running how many it has
+     * @param deserved how many its output calls for
+     */
+    record Count(int running, double deserved) {
+        static Count of(int tasks) {
+            return new Count(tasks, tasks);
+        }
+
+        Count times(double factor) {
+            return new Count(running, deserved * factor);
+        }
+
+        int inherited() {
+            return (int) Math.max(1, Math.ceil(deserved));
+        }
+    }
+
+    private final Estimator estimator;
+    private final int target;
+    private final double factor = Settings.CARDINALITY_FACTOR.get();
+
+    InheritedTasks(Estimator estimator, int target) {
+        this.estimator = estimator;
+        this.target = target;
+    }
+
+    Count of(SparkPlan operator) {
+        if (operator instanceof ResplitScanExec scan) {
+            return Count.of(scan.plannedTasks());
+        }
+        if (Stages.isInput(operator) || operator.children().isEmpty()) {
+            return Count.of(Stages.isBroadcast(operator) ? 0 : ofSource(operator));
+        }
+        List<Count> inputs = list(operator.children()).stream().map(this::of).toList();
+        IntStream running = inputs.stream().mapToInt(Count::running);
+        Count input = new Count(
+                operator instanceof UnionExec ? running.sum() : running.max().orElseThrow(),
+                inputs.stream().mapToDouble(Count::deserved).max().orElseThrow());
+        if (operator instanceof CoalesceExec coalesce) {
+            return Count.of(Math.min(coalesce.numPartitions(), input.running()));
+        }
+        if (operator instanceof GenerateExec) {
+            return input.times(
+                    operator.logicalLink().getOrElse(() -> null) instanceof Generate generate
+                            ? estimator.fanOut(generate).orElse(factor)
+                            : factor);
+        }
+        boolean reduces = operator instanceof FilterExec
+                || operator instanceof BaseLimitExec
+                || (operator instanceof BaseAggregateExec aggregate
+                        && aggregate.requiredChildDistributionExpressions().isEmpty());
+        return reduces ? input.times(1 / factor) : input;
+    }
+
+    private int ofSource(SparkPlan source) {
+        if (source instanceof FileSourceScanExec scan && !scan.bucketedScan()) {
+            return FileTasks.planned(scan).size();
+        }
+        if (source instanceof BatchScanExec scan) {
+            return scan.inputPartitions().size();
+        }
+        if (source instanceof RangeExec range) {
+            return range.numSlices();
+        }
+        if (source instanceof RDDScanExec scan) {
+            return scan.rdd().getNumPartitions();
+        }
+        int declared = source.outputPartitioning().numPartitions();
+        return declared > 0 ? declared : target;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.bedroll.spark.shuffle;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+
+import dev.bedroll.spark.catalyst.Stages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.physical.BroadcastDistribution;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
+
+/**
+ * Inputs of one stage that must have the same partitions.
+ *
+ * @param inputs exchanges, adaptive stages and sources; no broadcasts
+ * @param consumers the operators of the stage that their rows pass through
+ */
+record InputGroup(List<SparkPlan> inputs, List<SparkPlan> consumers) {
+    /** The groups of the stage under {@code top} that hold a shuffle. */
+    static List<InputGroup> of(SparkPlan top) {
+        List<InputGroup> groups = new ArrayList<>();
+        collect(top, List.of(), groups);
+        groups.removeIf(group -> group.inputs.stream()
+                .noneMatch(input -> input instanceof ShuffleExchangeLike || input instanceof ShuffleQueryStageExec));
+        return groups;
+    }
+
+    private static void collect(SparkPlan operator, List<SparkPlan> above, List<InputGroup> groups) {
+        if (!isInput(operator) && !pairsPartitions(operator)) {
+            List<SparkPlan> path =
+                    Stream.concat(above.stream(), Stream.of(operator)).toList();
+            list(operator.children()).forEach(child -> collect(child, path, groups));
+            return;
+        }
+        List<SparkPlan> inputs = new ArrayList<>();
+        List<SparkPlan> consumers = new ArrayList<>(above);
+        Stages.operators(operator).forEach(below -> (isInput(below) ? inputs : consumers).add(below));
+        inputs.removeIf(Stages::isBroadcast);
+        groups.add(new InputGroup(inputs, consumers));
+    }
+
+    private static boolean isInput(SparkPlan operator) {
+        return Stages.isInput(operator) || operator.children().isEmpty();
+    }
+
+    private static boolean pairsPartitions(SparkPlan operator) {
+        if (operator instanceof UnionExec) {
+            return !(operator.outputPartitioning() instanceof UnknownPartitioning);
+        }
+        return operator.children().size() > 1
+                && !(operator instanceof CartesianProductExec)
+                && !operator.requiredChildDistribution().exists(BroadcastDistribution.class::isInstance);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.bedroll.spark.shuffle;
+
+import static dev.bedroll.spark.catalyst.Scala.seq;
+
+import dev.bedroll.spark.catalyst.Stages;
+import dev.bedroll.spark.catalyst.Trees;
+import dev.bedroll.spark.decision.Decision;
+import dev.bedroll.spark.decision.Decisions;
+import dev.bedroll.spark.decision.Numbers;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+
+/**
+ * Undoes Spark's merging of the partitions of a shuffle that Bedroll sized. They are merged only as far as {@code
+ * minBytesPerTask} asks, now that their bytes are known. Not where Spark found that it can read them locally.
+ */
+public final class KeepTaskCounts implements UnaryOperator<SparkPlan> {
+    @Override
+    public SparkPlan apply(SparkPlan stage) {
+        if (!Trees.exists(stage, operator -> Boundary.of(operator).isPresent())) {
+            return stage;
+        }
+        SparkPlan plain = Stages.withPlainReads(
+                stage, read -> !read.isLocalRead() && Boundary.of(read.child()).isPresent());
+        IdentityHashMap<SparkPlan, SparkPlan> merged = new IdentityHashMap<>();
+        for (InputGroup group : InputGroup.of(plain)) {
+            if (stage.conf().coalesceShufflePartitionsEnabled()
+                    && group.inputs().stream()
+                            .allMatch(input -> Boundary.of(input).isPresent())
+                    && group.consumers().stream().noneMatch(AQEShuffleReadExec.class::isInstance)) {
+                merge(
+                        group.inputs().stream()
+                                .map(ShuffleQueryStageExec.class::cast)
+                                .toList(),
+                        merged);
+            }
+        }
+        return Stages.replaceInputs(plain, merged);
+    }
+
+    private static void merge(List<ShuffleQueryStageExec> shuffles, IdentityHashMap<SparkPlan, SparkPlan> merged) {
+        double bytes = shuffles.stream()
+                .mapToDouble(
+                        shuffle -> shuffle.getRuntimeStatistics().sizeInBytes().doubleValue()
+                                * Boundary.of(shuffle).orElseThrow().expansion())
+                .sum();
+        int written = shuffles.get(0).shuffle().numPartitions();
+        int tasks = SizeStages.taskCounts(shuffles.get(0)).worthStarting(bytes);
+        if (tasks >= written) {
+            return;
+        }
+        for (ShuffleQueryStageExec shuffle : shuffles) {
+            SparkPlan read = new AQEShuffleReadExec(
+                    shuffle,
+                    seq(LongStream.range(0, tasks)
+                            .mapToObj(task -> Stages.partitions(
+                                    shuffle, (int) (task * written / tasks), (int) ((task + 1) * written / tasks)))
+                            .toList()));
+            Decisions.record(
+                    read,
+                    Decision.taken(
+                            SizeStages.FEATURE,
+                            "the read of stage " + shuffle.id(),
+                            "minBytesPerTask lowered " + written + " tasks to " + tasks + " for "
+                                    + Numbers.bytes(bytes)));
+            merged.put(shuffle, read);
+        }
+    }
+}

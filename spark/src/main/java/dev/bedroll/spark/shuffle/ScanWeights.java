@@ -1,0 +1,112 @@
+package dev.bedroll.spark.shuffle;
+
+import dev.bedroll.spark.catalyst.FileTasks;
+import dev.bedroll.spark.footer.ColumnChunk;
+import dev.bedroll.spark.footer.Field;
+import dev.bedroll.spark.footer.FileFooter;
+import dev.bedroll.spark.footer.ParquetFiles;
+import dev.bedroll.spark.footer.RowGroup;
+import dev.bedroll.spark.footer.ScanStatistics;
+import dev.bedroll.spark.footer.Types;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * The work in the files of one scan, in about the time that it takes to decode one value.
+ *
+ * @param groups the row groups of the files whose footers were read, by {@link FileTasks#nameOf}
+ * @param perByte the weight of a byte of any other file
+ */
+record ScanWeights(Map<String, List<Group>> groups, double perByte) implements Serializable {
+    /** A row is also filtered, projected and shuffled or aggregated. */
+    private static final double PER_ROW = 4;
+
+    private static final double PER_BYTE = 1.0 / 8;
+    static final double PER_OPENING = 200_000;
+
+    /** Beyond this many files, only a sample of the footers is read. */
+    private static final int MAX_FOOTERS = 256;
+
+    /** One row group. */
+    record Group(long offset, long midpoint, double weight) implements Serializable {}
+
+    /** Gives nothing if the scan is not of Parquet, or no footer is readable. */
+    static Optional<ScanWeights> of(FileSourceScanExec scan) {
+        ParquetFiles files = ParquetFiles.of(scan).orElse(null);
+        if (files == null) {
+            return Optional.empty();
+        }
+        List<FileFooter> footers = files.files().size() <= MAX_FOOTERS
+                ? files.footers().stream().flatMap(Optional::stream).toList()
+                : files.statistics().map(ScanStatistics::sampledFooters).orElse(List.of());
+        List<List<String>> leaves = leafPaths(List.of(), scan.requiredSchema()).toList();
+        Map<String, List<Group>> groups = new HashMap<>();
+        footers.forEach(footer -> groups.put(FileTasks.nameOf(footer.file()), weigh(footer, leaves)));
+        double weight = groups.values().stream()
+                .flatMap(List::stream)
+                .mapToDouble(Group::weight)
+                .sum();
+        double bytes = footers.stream()
+                .mapToDouble(footer -> (double) footer.file().getLen())
+                .sum();
+        return footers.isEmpty() ? Optional.empty() : Optional.of(new ScanWeights(groups, weight / bytes));
+    }
+
+    private static Stream<List<String>> leafPaths(List<String> path, DataType type) {
+        Map<String, DataType> parts = Types.parts(type);
+        return parts.isEmpty() && !path.isEmpty()
+                ? Stream.of(path)
+                : parts.entrySet().stream()
+                        .flatMap(part -> leafPaths(Types.step(path, part.getKey()), part.getValue()));
+    }
+
+    private static List<Group> weigh(FileFooter footer, List<List<String>> paths) {
+        List<Field> leaves =
+                paths.stream().flatMap(path -> footer.field(path).stream()).toList();
+        List<Group> groups = new ArrayList<>();
+        for (RowGroup group : footer.rowGroups()) {
+            double weight = PER_ROW * (double) group.rows();
+            for (Field leaf : leaves) {
+                for (ColumnChunk chunk : group.chunks(leaf)) {
+                    weight += (double) chunk.values() + PER_BYTE * (double) chunk.uncompressedBytes();
+                }
+            }
+            groups.add(new Group(group.offset(), group.midpoint(), weight));
+        }
+        return groups;
+    }
+
+    /** The work of reading {@code range}, once its file is open. */
+    double of(PartitionedFile range) {
+        return groups.containsKey(range.urlEncodedPath())
+                ? groupsIn(range).mapToDouble(Group::weight).sum()
+                : perByte * (double) range.length();
+    }
+
+    Stream<Group> groupsIn(PartitionedFile range) {
+        return groups.getOrDefault(range.urlEncodedPath(), List.of()).stream()
+                .filter(group ->
+                        group.midpoint() >= range.start() && group.midpoint() - range.start() < range.length());
+    }
+
+    double heaviestGroup() {
+        return groups.values().stream()
+                .flatMap(List::stream)
+                .mapToDouble(Group::weight)
+                .max()
+                .orElse(0);
+    }
+
+    /** The work of one task. */
+    double of(List<PartitionedFile> task) {
+        return task.stream().mapToDouble(range -> PER_OPENING + of(range)).sum();
+    }
+}
