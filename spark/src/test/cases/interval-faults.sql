@@ -28,6 +28,7 @@ CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (30, 30),
 SELECT b.s FROM a JOIN b ON a.s < b.e AND b.s < a.e;
 
 -- case start-after-end
+-- taken interval
 -- set spark.sql.autoBroadcastJoinThreshold=-1
 -- rows (30)
 DROP TABLE IF EXISTS a;
@@ -37,6 +38,7 @@ CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (30, 40),
 SELECT b.s FROM a JOIN b ON a.s < b.e AND b.s < a.e;
 
 -- case null-bound
+-- taken interval
 -- set spark.sql.autoBroadcastJoinThreshold=-1
 -- rows (7,null) (8,0)
 DROP TABLE IF EXISTS a;
@@ -46,6 +48,7 @@ CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (0, 99) v
 SELECT a.s, b.s FROM a LEFT JOIN b ON a.s < b.e AND b.s < a.e;
 
 -- case equal-rows-across-bins
+-- taken interval
 -- rows (-9,null) (50,80) (50,80) (null,900000)
 DROP TABLE IF EXISTS a;
 CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (50, 350000), (50, 350000), (-9, -2) v(s, e);

@@ -214,3 +214,24 @@ SELECT /*+ REPARTITION(k) */ k, repeat(payload, 4) FROM events_json;
 -- declined pullUp: spark.bedroll.pullUp.enabled is false
 -- plan Exchange BedrollDictionaryUnnest
 SELECT /*+ REPARTITION(k) */ k, payload, x FROM events LATERAL VIEW explode(tags) t AS x;
+
+-- case right-side-of-an-existence-join
+-- taken pullUp: above the join's shuffle
+SELECT id FROM range(30) u WHERE id = 0 OR EXISTS (SELECT 1 FROM tagged t WHERE t.id = u.id AND payload > string(u.id));
+
+-- case sort-that-spark-drops
+-- not taken pullUp: above the sort
+SELECT id FROM range(5) WHERE id IN
+  (SELECT x + length(payload) - 64 FROM events LATERAL VIEW OUTER explode(tags) t AS x ORDER BY CAST(digits AS INT));
+
+-- case column-that-a-condition-guards
+-- not taken pullUp
+SELECT /*+ REPARTITION(id) */ id, if(digits <> 'bad', repeat('x', 200) || string(d) || h, h)
+FROM (SELECT id, digits, CAST(digits AS INT) AS d, string(hash(id)) AS h FROM events);
+
+-- case random-cte-is-computed-once
+-- set spark.sql.adaptive.enabled=true
+-- rows (1)
+WITH c AS (SELECT id, payload, r, explode(tags) AS x FROM (SELECT *, reflect('java.lang.Math', 'random') AS r
+  FROM (SELECT /*+ REPARTITION(id) */ * FROM events)))
+SELECT count(DISTINCT id, payload) FROM c WHERE r = (SELECT max(r) FROM c);

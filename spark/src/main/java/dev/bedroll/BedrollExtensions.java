@@ -5,6 +5,7 @@ import dev.bedroll.spark.catalyst.Repartitions;
 import dev.bedroll.spark.catalyst.Rules;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.interval.PlanIntervalJoin;
+import dev.bedroll.spark.interval.SkipRowGroups;
 import dev.bedroll.spark.prune.NarrowOnVectors;
 import dev.bedroll.spark.prune.PruneNestedColumns;
 import dev.bedroll.spark.pullup.MoveExchangeToCleft;
@@ -16,6 +17,8 @@ import dev.bedroll.spark.shuffle.SizeStages;
 import dev.bedroll.spark.shuffle.SplitSkewAmongFewTasks;
 import dev.bedroll.spark.shuffle.SplitSources;
 import dev.bedroll.spark.syntax.ClaimUnnestAliases;
+import dev.bedroll.spark.syntax.IntervalSyntax;
+import dev.bedroll.spark.syntax.ResolveIntervalTests;
 import dev.bedroll.spark.syntax.ResolveUnnest;
 import dev.bedroll.spark.unnest.ReadByParent;
 import dev.bedroll.spark.unnest.ReplaceGenerate;
@@ -35,9 +38,11 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
     public BoxedUnit apply(SparkSessionExtensions extensions) {
         Settings.register();
 
+        extensions.injectParser((session, parser) -> new IntervalSyntax(parser));
         extensions.injectHintResolutionRule(session -> Rules.of(new ClaimUnnestAliases()));
         extensions.injectResolutionRule(session -> Rules.of(new ResolveUnnest()));
 
+        extensions.injectResolutionRule(session -> Rules.of(new ResolveIntervalTests()));
         extensions.injectPreCBORule(session -> Rules.of(new PruneNestedColumns()));
         extensions.injectPlanNormalizationRule(
                 session -> Rules.installLast(session, Rules.of(new PullRowLocalChainAboveExchange())));
@@ -50,6 +55,7 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         // stage.
         List<UnaryOperator<SparkPlan>> onWholePlans = List.of(
                 new MoveExchangeToCleft(),
+                new SkipRowGroups(),
                 new SplitSources(),
                 new SizeStages(),
                 new SplitSkewBeforeExpansion(),

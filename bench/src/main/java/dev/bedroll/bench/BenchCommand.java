@@ -2,6 +2,7 @@ package dev.bedroll.bench;
 
 import dev.bedroll.bench.engine.Engines;
 import dev.bedroll.bench.engine.TableCache;
+import dev.bedroll.bench.kernels.KernelTable;
 import dev.bedroll.bench.workload.Case;
 import dev.bedroll.bench.workload.Query;
 import dev.bedroll.bench.workload.Variant;
@@ -99,6 +100,8 @@ public final class BenchCommand implements Callable<Integer> {
     public static void main(String[] args) throws IOException {
         if (args.length > 0 && args[0].equals("jmh")) {
             org.openjdk.jmh.Main.main(Arrays.copyOfRange(args, 1, args.length));
+        } else if (args.length > 0 && args[0].equals("kernels")) {
+            new KernelTable(Arrays.stream(args).skip(1).map(Path::of).toList()).print(System.out);
         } else {
             System.exit(commandLine().execute(args));
         }

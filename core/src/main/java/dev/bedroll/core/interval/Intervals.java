@@ -2,7 +2,10 @@ package dev.bedroll.core.interval;
 
 import java.util.Arrays;
 
-/** A growing list of intervals, each with a group and a payload, which the caller uses to find its row. */
+/**
+ * A growing list of intervals, each with a group and a payload: a number of 0 or more by which the caller finds its
+ * row.
+ */
 public final class Intervals {
     /** The memory that one interval can take, counting the room to sort it. */
     public static final int BYTES_EACH = 2 * 3 * Long.BYTES + Integer.BYTES;
@@ -104,6 +107,15 @@ public final class Intervals {
             }
             IntervalSort.sort(records, from, to, scratch);
         }
+    }
+
+    /** As {@link #sort}, while other threads use or sort other ranges. */
+    void sortAlone(int from, int to) {
+        IntervalSort.sort(records, from, to, new long[(to - from) * STRIDE]);
+    }
+
+    long[] records() {
+        return records;
     }
 
     /** Gives up the room to sort, once the list has its final order. */

@@ -6,7 +6,7 @@ import java.util.Arrays;
  * The sweep line: finds the build intervals that overlap each of a series of probes, in O(n + k) for k pairs. Both
  * sides must be in order of start. A probe's matches come together, and the caller may leave them unread.
  */
-public final class Sweep {
+public final class Sweep implements Matches {
     private final Intervals build;
     private int end;
     /** The first build interval that starts after the line. */
@@ -33,6 +33,7 @@ public final class Sweep {
     }
 
     /** Moves the line to a probe that starts no earlier than the last. */
+    @Override
     public void seek(long start, long stop) {
         int next = ahead;
         for (; next < end && build.start(next) <= start; next++) {
@@ -50,8 +51,8 @@ public final class Sweep {
         probeEnd = stop;
     }
 
-    /** The index of the next build interval that overlaps the probe, or -1. */
-    public int next() {
+    @Override
+    public long next() {
         while (nextActive < activeCount) {
             int candidate = active[nextActive];
             if (build.end(candidate) < probeStart) {
@@ -59,16 +60,16 @@ public final class Sweep {
             } else {
                 nextActive++;
                 if (build.start(candidate) <= probeEnd) {
-                    return candidate;
+                    return build.payload(candidate);
                 }
             }
         }
         while (nextAhead < end && build.start(nextAhead) <= probeEnd) {
             int candidate = nextAhead++;
             if (build.end(candidate) >= probeStart) {
-                return candidate;
+                return build.payload(candidate);
             }
         }
-        return -1;
+        return NONE;
     }
 }

@@ -3,42 +3,106 @@ package dev.bedroll.core.interval;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.WithNull;
+import org.junit.jupiter.api.Test;
 
 class KernelTest {
-    @Property(seed = "1", tries = 500)
-    void sweepFindsWhatANestedLoopFinds(@ForAll long seed) {
+    private static final CostModel AUTO = new CostModel(null, 10, 1.5);
+
+    @Property(seed = "1", tries = 600)
+    void everyAlgorithmFindsWhatANestedLoopFinds(@ForAll long seed, @ForAll @WithNull(0.3) Algorithm forced) {
         Random random = new Random(seed);
         long span = RandomIntervals.span(random);
         Intervals build = RandomIntervals.draw(random, random.nextInt(200), span, 1);
-        Intervals probes = RandomIntervals.draw(random, random.nextInt(200), span, 1);
-        build.sort(0, build.size());
-        probes.sort(0, probes.size());
-        Sweep sweep = new Sweep(build);
-        sweep.reset(0, build.size());
+        BuildIndex.Prober prober = new BuildIndex(build, 1).new Prober(new CostModel(forced, 10, 1.5));
 
-        for (int p = 0; p < probes.size(); p++) {
-            long start = probes.start(p);
-            long end = probes.end(p);
-            sweep.seek(start, end);
-            if (random.nextInt(5) == 0) {
-                // A semi join reads one match and moves on.
-                assertThat(sweep.next() >= 0).isEqualTo(overlapping(build, start, end).length > 0);
-            } else {
-                assertThat(IntStream.generate(sweep::next)
-                                .takeWhile(i -> i >= 0)
-                                .sorted()
-                                .toArray())
-                        .isEqualTo(overlapping(build, start, end));
+        for (int batch = 0; batch < 2; batch++) {
+            Intervals probes = RandomIntervals.draw(random, random.nextInt(100), span, 1);
+            Matches matches = prober.open(0, probes, 0, probes.size(), false);
+            for (int p = 0; p < probes.size(); p++) {
+                long[] expected = overlapping(build, probes.start(p), probes.end(p));
+                matches.seek(probes.start(p), probes.end(p));
+                if (random.nextInt(5) == 0) {
+                    // A semi join reads one match and moves on.
+                    assertThat(matches.next() >= 0).isEqualTo(expected.length > 0);
+                } else {
+                    assertThat(LongStream.generate(matches::next)
+                                    .takeWhile(i -> i >= 0)
+                                    .sorted()
+                                    .toArray())
+                            .isEqualTo(expected);
+                }
             }
         }
     }
 
-    private static int[] overlapping(Intervals build, long start, long end) {
+    private static long[] overlapping(Intervals build, long start, long end) {
         return IntStream.range(0, build.size())
                 .filter(i -> build.start(i) <= end && start <= build.end(i))
+                .mapToLong(build::payload)
+                .sorted()
                 .toArray();
+    }
+
+    @Test
+    void aFewGiantsDoNotBlowUpTheBins() {
+        Intervals build = intervals(10_000, false, i -> i % 100 == 0 ? Long.MAX_VALUE / 2 : 100);
+        long entries = 0;
+
+        for (Bins grid = new Bins(build, 0, build.size(), 100); grid != null; grid = grid.coarser) {
+            entries += grid.entries.length / Intervals.STRIDE;
+        }
+
+        assertThat(entries).isLessThan(2L * build.size());
+    }
+
+    @Test
+    void evenWidthsAndUnsortedProbesGetBins() {
+        assertThat(chosen(intervals(10_000, false, i -> 100), false)).isEqualTo(Algorithm.BINS);
+    }
+
+    @Test
+    void sortedInputGetsTheSweep() {
+        assertThat(chosen(intervals(10_000, true, i -> 100), true)).isEqualTo(Algorithm.SWEEP);
+    }
+
+    @Test
+    void aHeavyTailGetsTheSweep() {
+        assertThat(chosen(intervals(10_000, false, i -> i % 21 == 0 ? 1_000_000 : 100), false))
+                .isEqualTo(Algorithm.SWEEP);
+    }
+
+    @Test
+    void anOutlierThatCrowdsTheBinsGetsTheSweep() {
+        Intervals build = intervals(10_000, false, i -> 100);
+        build.add(0, Long.MIN_VALUE, Long.MIN_VALUE, build.size());
+
+        assertThat(chosen(build, false)).isEqualTo(Algorithm.SWEEP);
+    }
+
+    @Test
+    void aFewIntervalsAreScanned() {
+        assertThat(chosen(intervals(3, false, i -> 100), false)).isEqualTo(Algorithm.SCAN);
+    }
+
+    private static Algorithm chosen(Intervals build, boolean sortedProbes) {
+        BuildIndex.Prober prober = new BuildIndex(build, 1).new Prober(AUTO);
+        prober.open(0, intervals(50_000, sortedProbes, i -> 100), 0, 50_000, false);
+        return prober.algorithm();
+    }
+
+    private static Intervals intervals(int count, boolean sorted, IntToLongFunction width) {
+        Random random = new Random(count);
+        Intervals intervals = new Intervals();
+        for (int i = 0; i < count; i++) {
+            long start = sorted ? i * (10_000_000L / count) : random.nextInt(10_000_000);
+            intervals.add(0, start, start + width.applyAsLong(i), i);
+        }
+        return intervals;
     }
 }

@@ -48,6 +48,13 @@ public final class Code {
                         match -> Matcher.quoteReplacement(names.computeIfAbsent(match.group(1), context::freshName)));
     }
 
+    /** Adds a method without arguments to the generated class, and returns a statement that calls it. */
+    public String function(String name, String bodyTemplate) {
+        String fresh = context.freshName(name);
+        String source = "private void " + fresh + "() throws java.io.IOException {\n" + of(bodyTemplate) + "\n}";
+        return context.addNewFunction(fresh, source, true) + "();\n";
+    }
+
     public static Block block(String code) {
         // A CodeBlock reads backslashes in its parts as escapes, but takes its inputs as they are.
         return new CodeBlock(seqOf("", ""), seqOf(new Inline(code)));

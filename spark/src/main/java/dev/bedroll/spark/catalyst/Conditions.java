@@ -29,10 +29,6 @@ public final class Conditions {
         }
     }
 
-    public boolean isEmpty() {
-        return predicates.length == 0;
-    }
-
     public boolean hold(InternalRow row) {
         for (BasePredicate predicate : predicates) {
             if (!predicate.eval(row)) {

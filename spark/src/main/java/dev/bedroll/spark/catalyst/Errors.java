@@ -16,7 +16,7 @@ public final class Errors {
      */
     public static RuntimeException analysis(TreeNode<?> node, String message) {
         Origin origin = node.origin();
-        return Errors.<RuntimeException>unchecked(new AnalysisException(
+        return rethrow(new AnalysisException(
                 message,
                 origin.line(),
                 origin.startPosition(),
@@ -24,6 +24,11 @@ public final class Errors {
                 Option.empty(),
                 Scala.map(Map.of()),
                 origin.getQueryContext()));
+    }
+
+    /** Throws {@code error}, checked or not. */
+    public static RuntimeException rethrow(Exception error) {
+        return Errors.<RuntimeException>unchecked(error);
     }
 
     /** Scala declares no checked exceptions, so no method that Spark calls may declare one. */

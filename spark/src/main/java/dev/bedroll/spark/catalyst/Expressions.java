@@ -45,6 +45,7 @@ import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
 import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.NumericType;
@@ -101,18 +102,23 @@ public final class Expressions {
         return new Alias(value, name, NamedExpression.newExprId(), seqOf(), Option.empty(), seqOf());
     }
 
-    /** {@code expression} over the input of a projection, unless it reads a column that the projection computes. */
+    /** As {@link #inline}, unless {@code expression} reads a column that the projection does more than rename. */
     public static Optional<Expression> beneath(Expression expression, Seq<NamedExpression> projection) {
-        Map<ExprId, Expression> sources = new HashMap<>();
+        boolean readsComputed = projection.exists(column -> column instanceof Alias alias
+                && !(alias.child() instanceof Attribute)
+                && expression.references().contains(alias));
+        return readsComputed ? Optional.empty() : Optional.of(inline(expression, projection));
+    }
+
+    /** {@code expression} over the input of a projection, with what that computes written out. */
+    public static Expression inline(Expression expression, Seq<NamedExpression> projection) {
+        Map<ExprId, Expression> definitions = new HashMap<>();
         for (NamedExpression column : list(projection)) {
-            if (column instanceof Alias alias && expression.references().contains(alias)) {
-                if (!(alias.child() instanceof Attribute)) {
-                    return Optional.empty();
-                }
-                sources.put(alias.exprId(), alias.child());
+            if (column instanceof Alias alias) {
+                definitions.put(alias.exprId(), alias.child());
             }
         }
-        return Optional.of(substitute(expression, sources));
+        return substitute(expression, definitions);
     }
 
     /** Replaces each attribute that has a definition by that definition. */
@@ -140,6 +146,7 @@ public final class Expressions {
                 || expression instanceof Not
                 || expression instanceof In
                 || expression instanceof SortOrder
+                || expression instanceof Partitioning
                 || expression instanceof TaggingExpression
                 || expression instanceof NormalizeNaNAndZero
                 || expression instanceof Murmur3Hash

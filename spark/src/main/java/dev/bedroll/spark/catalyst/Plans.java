@@ -8,6 +8,8 @@ import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.catalyst.optimizer.JoinSelectionHelper;
+import org.apache.spark.sql.catalyst.optimizer.PushDownLeftSemiAntiJoin$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.CommandResultExec;
@@ -21,6 +23,9 @@ import scala.collection.immutable.Seq;
 
 /** Looks through physical plans. */
 public final class Plans {
+    /** Knows how the planner chooses joins. Any of Spark's rules with that trait would do. */
+    public static final JoinSelectionHelper JOIN_SELECTION = PushDownLeftSemiAntiJoin$.MODULE$;
+
     private Plans() {}
 
     /** Every operator, parents first, also inside adaptive plans, query stages, subqueries and finished commands. */

@@ -66,6 +66,30 @@ public final class Settings {
     public static final Setting<Boolean> INTERVAL =
             declare(Setting.flag("interval.enabled", "Run joins on overlapping ranges as interval joins."));
 
+    public static final Setting<IntervalAlgorithm> INTERVAL_ALGORITHM = declare(Setting.choice(
+            "interval.algorithm",
+            IntervalAlgorithm.AUTO,
+            "Choose by cost for each partition, or always use one kernel."));
+    public static final Setting<Double> TAIL_RATIO_THRESHOLD = declare(Setting.decimal(
+            "interval.tailRatioThreshold",
+            "10",
+            "a number of 1 or more",
+            value -> value >= 1,
+            "Sweep where the 99th percentile of the widths is more than this many times their median."));
+    public static final Setting<Double> CV_THRESHOLD = declare(Setting.decimal(
+            "interval.cvThreshold",
+            "1.5",
+            "a number of 0 or more",
+            value -> value >= 0,
+            "Sweep where the widths' coefficient of variation is more than this."));
+
+    /** How an interval join matches a partition. */
+    public enum IntervalAlgorithm {
+        AUTO,
+        SWEEP,
+        BINS
+    }
+
     /** When to pull a chain above an exchange. */
     public enum PullUpStrategy {
         COST,

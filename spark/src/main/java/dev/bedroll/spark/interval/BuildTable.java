@@ -1,43 +1,74 @@
 package dev.bedroll.spark.interval;
 
+import dev.bedroll.core.interval.BuildIndex;
 import dev.bedroll.core.interval.Intervals;
 import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The build side of a join in memory, by key and in order of start. Once made, threads may share it. */
+/** The build side of a join, or as much of it as fits, in memory. Threads may share it if none marks its rows. */
 final class BuildTable {
-    /** The tables made from each broadcast in this process, for as long as it lives. */
-    private static final Map<InternalRow[], Map<Range, BuildTable>> SHARED =
-            Collections.synchronizedMap(new java.util.WeakHashMap<>());
+    /** The table made from each broadcast in this process, for as long as that lives. */
+    private static final Map<byte[][], Supplier<BuildTable>> SHARED = Collections.synchronizedMap(new WeakHashMap<>());
 
-    final RowStore rows;
-    final KeyTable keys = new KeyTable();
-    final Intervals intervals = new Intervals();
-    /** Where each key's intervals begin, and then where the last ends. */
-    final int[] bounds;
+    final Blocks rows;
+    final KeyTable keys;
+    final BuildIndex index;
 
-    private BuildTable(RowStore rows, int width, Range range) {
+    private BuildTable(Blocks rows, KeyTable keys, BuildIndex index) {
         this.rows = rows;
-        RangeReader reader = new RangeReader(range);
-        UnsafeRow row = new UnsafeRow(width);
-        rows.forEach(row, address -> {
-            if (reader.read(row)) {
-                intervals.add(keys.add(reader.key()), reader.start(), reader.end(), address);
-            }
-        });
-        bounds = intervals.gather(keys.size());
-        for (int key = 0; key < keys.size(); key++) {
-            intervals.sort(bounds[key], bounds[key + 1]);
-        }
-        intervals.trim();
+        this.keys = keys;
+        this.index = index;
     }
 
-    /** The table of broadcast {@code pages} whose rows have {@code width} columns. The first task to ask makes it. */
-    static BuildTable of(InternalRow[] pages, int width, Range range) {
-        return SHARED.computeIfAbsent(pages, unused -> new ConcurrentHashMap<>())
-                .computeIfAbsent(range, unused -> new BuildTable(RowStore.of(pages), width, range));
+    /** Takes blocks until there are no more or {@code room} says, after one, that the table is full. */
+    static BuildTable load(Iterator<byte[]> blocks, Room room) {
+        Blocks rows = new Blocks();
+        KeyTable keys = new KeyTable();
+        Intervals intervals = new Intervals();
+        for (boolean fits = true; fits && blocks.hasNext(); ) {
+            byte[] block = blocks.next();
+            long address = rows.add(block);
+            int[] numbers = Block.mapKeys(block, keys::add);
+            for (int record = Block.FIRST_RECORD;
+                    record < Block.recordsEnd(block);
+                    record = Block.next(block, record)) {
+                int key = Block.key(block, record);
+                if (key != Block.NO_KEY) {
+                    intervals.add(numbers[key], Block.start(block, record), Block.end(block, record), address + record);
+                }
+            }
+            fits = room.holds(
+                    intervals.size(),
+                    rows.bytes() + 3L * keys.packedBytes() + (long) intervals.size() * BuildIndex.BYTES_EACH);
+        }
+        return new BuildTable(rows, keys, new BuildIndex(intervals, keys.size()));
+    }
+
+    /** The first task to ask makes the table, and the others wait for it. */
+    static BuildTable shared(byte[][] broadcast) {
+        Supplier<BuildTable> table = SHARED.computeIfAbsent(broadcast, blocks -> {
+            // A reference to the array itself would keep the entry alive for ever.
+            List<byte[]> copy = List.of(blocks);
+            return new Supplier<>() {
+                private @Nullable BuildTable made;
+
+                @Override
+                public synchronized BuildTable get() {
+                    made = made == null ? load(copy.iterator(), (rows, bytes) -> true) : made;
+                    return made;
+                }
+            };
+        });
+        return table.get();
+    }
+
+    /** Says how large a table may grow. */
+    interface Room {
+        boolean holds(int rows, long bytes);
     }
 }

@@ -22,12 +22,35 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
-/** A bound as a long that orders as Spark orders the bound: NaN is the greatest, and -0.0 equals 0.0. */
+/**
+ * A bound as the first or last long that its interval includes, ordered as Spark orders the bound: NaN is the greatest,
+ * and -0.0 equals 0.0. It is null if the interval can overlap nothing.
+ *
+ * <p>Spark fails on a bad bound only if it tests the row. So a bound that fails reaches as far as any can, and the
+ * join's residual condition decides.
+ */
 public final class Coordinate extends JavaExpression {
-    private final Expression child;
+    /** Which bound of its interval a coordinate is. */
+    public enum Edge {
+        START,
+        CLOSED_END,
+        OPEN_END
+    }
 
-    public Coordinate(Expression child) {
+    private final Expression child;
+    private final Edge edge;
+
+    public Coordinate(Expression child, Edge edge) {
         this.child = child;
+        this.edge = edge;
+    }
+
+    Expression child() {
+        return child;
+    }
+
+    private long farthest() {
+        return edge == Edge.START ? Long.MIN_VALUE : Long.MAX_VALUE;
     }
 
     static boolean supports(DataType type) {
@@ -56,7 +79,7 @@ public final class Coordinate extends JavaExpression {
 
     @Override
     protected List<Object> args() {
-        return List.of(child);
+        return List.of(child, edge);
     }
 
     @Override
@@ -66,7 +89,7 @@ public final class Coordinate extends JavaExpression {
 
     @Override
     public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-        return new Coordinate(children.head());
+        return new Coordinate(children.head(), edge);
     }
 
     @Override
@@ -76,12 +99,24 @@ public final class Coordinate extends JavaExpression {
 
     @Override
     public boolean nullable() {
-        return child.nullable();
+        return true;
     }
 
     @Override
     public @Nullable Object eval(InternalRow input) {
-        Object value = child.eval(input);
+        Long coordinate;
+        try {
+            coordinate = convert(child.eval(input));
+        } catch (Exception failure) {
+            return farthest();
+        }
+        if (coordinate == null || edge != Edge.OPEN_END) {
+            return coordinate;
+        }
+        return coordinate == Long.MIN_VALUE ? null : coordinate - 1;
+    }
+
+    private @Nullable Long convert(@Nullable Object value) {
         if (value instanceof Decimal decimal) {
             return isExact(child.dataType())
                     ? of(decimal, ((DecimalType) child.dataType()).scale())
@@ -110,7 +145,25 @@ public final class Coordinate extends JavaExpression {
                 .let("input", input.value())
                 .let("isNull", result.isNull())
                 .let("value", result.value())
-                .of("$evaluate\nboolean $isNull = $inputIsNull;\nlong $value = $isNull ? 0L : " + conversion + ";\n");
+                .let("farthest", farthest() + "L")
+                .let(
+                        "exclude",
+                        edge == Edge.OPEN_END ? result.isNull() + " = " + result.value() + "-- == Long.MIN_VALUE;" : "")
+                .of("""
+                    boolean $isNull = false;
+                    long $value = $farthest;
+                    try {
+                      $evaluate
+                      $isNull = $inputIsNull;
+                      if (!$isNull) {
+                        $value = %s;
+                        $exclude
+                      }
+                    } catch (Exception $failure) {
+                      $isNull = false;
+                    }
+                    """.formatted(conversion));
+
         return new ExprCode(Code.block(code), result.isNull(), result.value());
     }
 }

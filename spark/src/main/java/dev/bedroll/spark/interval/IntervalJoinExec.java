@@ -4,126 +4,157 @@ import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
+import dev.bedroll.core.interval.Algorithm;
+import dev.bedroll.core.interval.CostModel;
 import dev.bedroll.spark.catalyst.BinaryExec;
 import dev.bedroll.spark.catalyst.Code;
-import dev.bedroll.spark.catalyst.Expressions;
-import dev.bedroll.spark.catalyst.PipelineBreakExec;
 import dev.bedroll.spark.catalyst.Scala;
+import dev.bedroll.spark.config.Settings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.plans.physical.BroadcastDistribution;
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode$;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
-/**
- * An inner join of overlapping ranges, with the build side broadcast. Its probe side is a {@link PipelineBreakExec}.
- */
+/** Joins two sides of {@link PackIntervalsExec} blocks: the probe side on the left, the build side on the right. */
 public final class IntervalJoinExec extends BinaryExec implements CodegenSupport {
-    private static final String OUTPUT_ROWS = "numOutputRows";
-
-    private final Seq<Expression> leftRange;
-    private final boolean leftOpen;
-    private final Seq<Expression> rightRange;
-    private final boolean rightOpen;
+    final JoinSpec spec;
     private final Seq<Expression> residual;
-    private final boolean buildIsLeft;
+    private final Seq<Attribute> output;
+    private final long rowGroupsSkipped;
     private @Nullable CodegenSupport parent;
+    private transient @Nullable JavaRDD<Joiner> joiners;
 
+    /** {@code residual} is bound to the probe payload followed by the build payload. */
     public IntervalJoinExec(
-            Seq<Expression> leftRange,
-            boolean leftOpen,
-            Seq<Expression> rightRange,
-            boolean rightOpen,
+            JoinSpec spec,
             Seq<Expression> residual,
-            boolean buildIsLeft,
-            SparkPlan left,
-            SparkPlan right) {
-        super(left, right);
-        this.leftRange = leftRange;
-        this.leftOpen = leftOpen;
-        this.rightRange = rightRange;
-        this.rightOpen = rightOpen;
+            Seq<Attribute> output,
+            long rowGroupsSkipped,
+            SparkPlan probe,
+            SparkPlan build) {
+        super(probe, build);
+        this.spec = spec;
         this.residual = residual;
-        this.buildIsLeft = buildIsLeft;
+        this.output = output;
+        this.rowGroupsSkipped = rowGroupsSkipped;
     }
 
     @Override
     protected List<Object> args() {
-        return List.of(leftRange, leftOpen, rightRange, rightOpen, residual, buildIsLeft, left(), right());
+        return List.of(spec, residual, output, rowGroupsSkipped, left(), right());
     }
 
     @Override
-    public SparkPlan withNewChildrenInternal(SparkPlan left, SparkPlan right) {
-        return new IntervalJoinExec(leftRange, leftOpen, rightRange, rightOpen, residual, buildIsLeft, left, right);
+    public scala.collection.Iterator<Object> stringArgs() {
+        return Scala.<Object>seqOf(spec).iterator();
+    }
+
+    @Override
+    public SparkPlan withNewChildrenInternal(SparkPlan probe, SparkPlan build) {
+        return new IntervalJoinExec(spec, residual, output, rowGroupsSkipped, probe, build);
+    }
+
+    /** A copy over sides that skip {@code rowGroups}. */
+    IntervalJoinExec skipping(long rowGroups, SparkPlan probe, SparkPlan build) {
+        return new IntervalJoinExec(spec, residual, output, rowGroups, probe, build);
     }
 
     @Override
     protected Map<String, String> counters() {
-        return Map.of(OUTPUT_ROWS, "number of output rows");
+        return JoinMetrics.LABELS;
     }
 
     @Override
     public Seq<Attribute> output() {
-        return Scala.concat(left().output(), list(right().output()));
+        return output;
     }
 
     @Override
-    public Seq<Distribution> requiredChildDistribution() {
-        Distribution broadcast = new BroadcastDistribution(new PackedRows());
-        return buildIsLeft
-                ? seqOf(broadcast, UnspecifiedDistribution$.MODULE$)
-                : seqOf(UnspecifiedDistribution$.MODULE$, broadcast);
+    public AttributeSet producedAttributes() {
+        return outputSet();
     }
 
     @Override
     public Partitioning outputPartitioning() {
-        return probeSide().outputPartitioning();
-    }
-
-    private SparkPlan probeSide() {
-        return buildIsLeft ? right() : left();
+        return spec.broadcasts() ? left().outputPartitioning() : new UnknownPartitioning(spec.partitions());
     }
 
     private JoinTask task() {
-        SparkPlan buildSide = buildIsLeft ? left() : right();
-        Range left = Range.of(leftRange, leftOpen).bind(left().output());
-        Range right = Range.of(rightRange, rightOpen).bind(right().output());
+        CostModel model = new CostModel(
+                switch (Settings.INTERVAL_ALGORITHM.get()) {
+                    case AUTO -> null;
+                    case SWEEP -> Algorithm.SWEEP;
+                    case BINS -> Algorithm.BINS;
+                },
+                Settings.TAIL_RATIO_THRESHOLD.get(),
+                Settings.CV_THRESHOLD.get());
         return new JoinTask(
-                buildIsLeft ? right : left,
-                probeSide().schema(),
-                buildIsLeft ? left : right,
-                buildSide.output().size(),
-                buildIsLeft,
-                list(Expressions.bindAll(residual, output())),
-                buildSide.executeBroadcast());
+                spec.kind(),
+                spec.probeWidth(),
+                spec.buildWidth(),
+                list(residual),
+                model,
+                conf().sortMergeJoinExecBufferSpillThreshold(),
+                new JoinMetrics(new HashMap<>(CollectionConverters.asJava(metrics()))));
+    }
+
+    /** Made once, so that a plan that is run again neither broadcasts nor shuffles again. */
+    private synchronized JavaRDD<Joiner> joiners() {
+        if (joiners == null) {
+            JavaRDD<byte[]> probes = blocks(left());
+            JavaRDD<byte[]> build = blocks(right());
+            joiners = spec.broadcasts()
+                    ? Distributions.broadcast(probes, build, task())
+                    : Distributions.byRange(probes, build, spec, task());
+            SQLMetric skipped = longMetric(JoinMetrics.SKIPPED);
+            skipped.set(rowGroupsSkipped);
+            SQLMetrics.postDriverMetricUpdates(
+                    sparkContext(), sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), seqOf(skipped));
+        }
+        return joiners;
+    }
+
+    private static JavaRDD<byte[]> blocks(SparkPlan side) {
+        return side.execute().toJavaRDD().map(row -> row.getBinary(0));
+    }
+
+    private List<Expression> columns() {
+        return IntStream.range(0, output.size())
+                .<Expression>mapToObj(i -> new BoundReference(
+                        spec.columns().get(i),
+                        output.apply(i).dataType(),
+                        output.apply(i).nullable()))
+                .toList();
     }
 
     @Override
     public RDD<InternalRow> doExecute() {
         JoinTask task = task();
-        Seq<Expression> columns = Expressions.bindAll(output(), output());
-        SQLMetric outputRows = longMetric(OUTPUT_ROWS);
-        return probeSide()
-                .execute()
-                .toJavaRDD()
-                .mapPartitionsWithIndex(
-                        (partition, rows) -> new JoinedRows(
-                                task.open(CollectionConverters.asScala(rows), partition), columns, outputRows),
-                        true)
+        Seq<Expression> columns = seq(columns());
+        return joiners()
+                .<InternalRow>flatMap(joiner -> new JoinedRows(joiner, task, columns))
                 .rdd();
     }
 
@@ -137,9 +168,11 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
         this.parent = parent;
     }
 
+    /** Generated code takes its input as an iterator of anything. */
     @Override
+    @SuppressWarnings("unchecked")
     public Seq<RDD<InternalRow>> inputRDDs() {
-        return seqOf(probeSide().execute());
+        return seqOf((RDD<InternalRow>) (RDD<?>) joiners().rdd());
     }
 
     @Override
@@ -155,19 +188,23 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
     @Override
     public String doProduce(CodegenContext context) {
         Code code = new Code(context)
-                .let("task", context.addReferenceObj("task", task(), JoinTask.class.getName()))
+                .let("Joiner", Joiner.class.getName())
                 .field("input", "scala.collection.Iterator", "inputs[0]")
                 .field("joiner", Joiner.class.getName());
-        List<ExprCode> columns = new ArrayList<>(read(context, left().output(), code.of("$left")));
-        columns.addAll(read(context, right().output(), code.of("$right")));
+        List<ExprCode> values = new ArrayList<>();
+        for (Expression column : columns()) {
+            values.add(read(context, code, (BoundReference) column));
+        }
         return code.let("wanted", limitNotReachedCond())
-                .let("outputRows", metricTerm(context, OUTPUT_ROWS))
-                .let("consume", consume(context, seq(columns), null))
+                .let("outputRows", metricTerm(context, JoinMetrics.OUTPUT_ROWS))
+                .let("matched", spec.kind() == JoinKind.EXISTENCE ? code.of("$joiner.matched()") : "false")
+                .let("consume", consume(context, seq(values), null))
                 .of("""
-                    if ($joiner == null) $joiner = $task.open($input, partitionIndex);
+                    if ($joiner == null) $joiner = ($Joiner) $input.next();
+                    UnsafeRow $probe = $joiner.probe();
+                    UnsafeRow $build = $joiner.build();
                     while ($wanted $joiner.advance()) {
-                      UnsafeRow $left = $joiner.left();
-                      UnsafeRow $right = $joiner.right();
+                      boolean $exists = $matched;
                       $outputRows.add(1);
                       $consume
                       if (shouldStop()) return;
@@ -175,11 +212,14 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
                     """);
     }
 
-    private static List<ExprCode> read(CodegenContext context, Seq<Attribute> columns, String row) {
+    private ExprCode read(CodegenContext context, Code code, BoundReference column) {
+        int inBuild = column.ordinal() - spec.probeWidth();
+        if (inBuild == spec.buildWidth()) {
+            return ExprCode.forNonNullValue(JavaCode$.MODULE$.variable(code.of("$exists"), DataTypes.BooleanType));
+        }
         context.currentVars_$eq(null);
-        context.INPUT_ROW_$eq(row);
-        return list(Expressions.bindAll(columns, columns)).stream()
-                .map(column -> column.genCode(context))
-                .toList();
+        context.INPUT_ROW_$eq(code.of(inBuild < 0 ? "$probe" : "$build"));
+        return new BoundReference(inBuild < 0 ? column.ordinal() : inBuild, column.dataType(), column.nullable())
+                .genCode(context);
     }
 }

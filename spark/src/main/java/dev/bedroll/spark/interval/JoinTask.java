@@ -1,28 +1,42 @@
 package dev.bedroll.spark.interval;
 
+import dev.bedroll.core.interval.CostModel;
+import dev.bedroll.spark.catalyst.Trees;
 import java.io.Serializable;
 import java.util.List;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.types.StructType;
-import scala.collection.Iterator;
 
 /**
- * An interval join with its expressions bound, as it is sent to tasks.
+ * An interval join as it is sent to tasks.
  *
- * @param residual bound to the left columns followed by the right ones
+ * @param residual bound to the probe payload followed by the build payload
+ * @param maxBuildRows the most rows to hold in memory at once, however much memory there is
  */
-public record JoinTask(
-        Range probe,
-        StructType probeSchema,
-        Range build,
+record JoinTask(
+        JoinKind kind,
+        int probeWidth,
         int buildWidth,
-        boolean buildIsLeft,
         List<Expression> residual,
-        Broadcast<InternalRow[]> buildPages)
+        CostModel model,
+        int maxBuildRows,
+        JoinMetrics metrics)
         implements Serializable {
-    public Joiner open(Iterator<InternalRow> probeRows, int partition) {
-        return new Joiner(this, BuildTable.of(buildPages.value(), buildWidth, build), probeRows, partition);
+    /** The join that says of each row of one side whether it has a match on the other. */
+    JoinTask existence(boolean ofBuildRows) {
+        if (!ofBuildRows) {
+            return new JoinTask(JoinKind.EXISTENCE, probeWidth, buildWidth, residual, model, maxBuildRows, metrics);
+        }
+        List<Expression> mirrored = residual.stream()
+                .map(condition -> Trees.transformUp(
+                        condition,
+                        node -> node instanceof BoundReference column
+                                ? new BoundReference(
+                                        (column.ordinal() + buildWidth) % (probeWidth + buildWidth),
+                                        column.dataType(),
+                                        column.nullable())
+                                : node))
+                .toList();
+        return new JoinTask(JoinKind.EXISTENCE, buildWidth, probeWidth, mirrored, model, maxBuildRows, metrics);
     }
 }

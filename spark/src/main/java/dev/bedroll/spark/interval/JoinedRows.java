@@ -4,6 +4,7 @@ import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -14,13 +15,18 @@ final class JoinedRows implements Iterator<InternalRow> {
     private final Joiner joiner;
     private final UnsafeProjection projection;
     private final SQLMetric outputRows;
-    private final JoinedRow pair = new JoinedRow();
+    private final InternalRow matched = new GenericInternalRow(1);
+    private final JoinedRow row;
+    private final boolean tellsMatch;
     private boolean advanced;
 
-    JoinedRows(Joiner joiner, Seq<Expression> columns, SQLMetric outputRows) {
+    /** {@code columns} are bound as in {@link JoinSpec}. */
+    JoinedRows(Joiner joiner, JoinTask task, Seq<Expression> columns) {
         this.joiner = joiner;
         this.projection = UnsafeProjection.create(columns);
-        this.outputRows = outputRows;
+        this.outputRows = task.metrics().get(JoinMetrics.OUTPUT_ROWS);
+        this.row = new JoinedRow(new JoinedRow(joiner.probe(), joiner.build()), matched);
+        this.tellsMatch = task.kind() == JoinKind.EXISTENCE;
     }
 
     @Override
@@ -36,6 +42,7 @@ final class JoinedRows implements Iterator<InternalRow> {
         }
         advanced = false;
         outputRows.add(1);
-        return projection.apply(pair.apply(joiner.left(), joiner.right()));
+        matched.setBoolean(0, tellsMatch && joiner.matched());
+        return projection.apply(row);
     }
 }

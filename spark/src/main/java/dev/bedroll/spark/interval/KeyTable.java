@@ -49,6 +49,28 @@ final class KeyTable {
         return size - 1;
     }
 
+    void clear() {
+        Arrays.fill(slots, 0);
+        size = 0;
+    }
+
+    /** The room that {@link #pack} needs. */
+    int packedBytes() {
+        return (offsets[size] + size) * Long.BYTES;
+    }
+
+    /** Writes the keys in order, each after its length in bytes. */
+    void pack(byte[] target, long offset) {
+        long position = offset;
+        for (int key = 0; key < size; key++) {
+            Platform.putLong(target, position, (long) (offsets[key + 1] - offsets[key]) * Long.BYTES);
+            position += Long.BYTES;
+            for (int word = offsets[key]; word < offsets[key + 1]; word++, position += Long.BYTES) {
+                Platform.putLong(target, position, words[word]);
+            }
+        }
+    }
+
     /** The slot that holds {@code key}, or the free one where it would go. */
     private int slot(UnsafeRow key, int hash) {
         int mask = slots.length - 1;

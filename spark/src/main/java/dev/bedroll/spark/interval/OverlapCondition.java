@@ -30,8 +30,9 @@ import scala.Option;
  * That covers a point in a range (a is d), a band (b and c are expressions) and containment (one range is inverted).
  *
  * @param residual what an overlapping pair must still satisfy, in the order in which it was written
+ * @param conjuncts the residual with the two inequalities still in it
  */
-record OverlapCondition(Range left, Range right, List<Expression> residual) {
+record OverlapCondition(Range left, Range right, List<Expression> residual, List<Expression> conjuncts) {
     /** {@code low < high}, or {@code <=}, with one operand from each side. */
     private record Inequality(Expression source, Expression low, Expression high, boolean strict, boolean lowIsLeft) {
         DataType type() {
@@ -87,7 +88,8 @@ record OverlapCondition(Range left, Range right, List<Expression> residual) {
                         rightFirst.low(),
                         leftFirst.high(),
                         leftFirst.strict() && Coordinate.isExact(leftFirst.type())),
-                residual));
+                residual,
+                conjuncts));
     }
 
     /** How likely the two are to bound one dimension, or -1 if they cannot. Any pair gives the right rows. */

@@ -1,14 +1,13 @@
 package dev.bedroll.spark.interval;
 
-import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
 import dev.bedroll.spark.catalyst.Expressions;
-import java.io.Serializable;
+import dev.bedroll.spark.catalyst.SparkVersion;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import scala.collection.immutable.Seq;
 
@@ -17,20 +16,26 @@ import scala.collection.immutable.Seq;
  *
  * @param open whether the other side's start must be strictly before this side's end
  */
-record Range(List<Expression> keys, Expression start, Expression end, boolean open) implements Serializable {
-    /** The keys, then start and end: the form in which an operator holds a range, so that Spark's rules can see it. */
-    Seq<Expression> expressions() {
-        return seq(Stream.concat(keys.stream(), Stream.of(start, end)).toList());
+record Range(List<Expression> keys, Expression start, Expression end, boolean open) {
+    Range map(UnaryOperator<Expression> rewrite) {
+        return new Range(keys.stream().map(rewrite).toList(), rewrite.apply(start), rewrite.apply(end), open);
     }
 
-    static Range of(Seq<Expression> expressions, boolean open) {
-        List<Expression> all = list(expressions);
-        int keys = all.size() - 2;
-        return new Range(List.copyOf(all.subList(0, keys)), all.get(keys), all.get(keys + 1), open);
+    Stream<Expression> expressions() {
+        return Stream.concat(keys.stream(), Stream.of(start, end));
     }
 
-    Range bind(Seq<Attribute> input) {
-        return of(Expressions.bindAll(expressions(), input), open);
+    /** The keys in a form that is equal only if its bytes are. */
+    Seq<Expression> binaryKeys() {
+        return seq(keys.stream().map(SparkVersion::withCollationKeys).toList());
+    }
+
+    Expression first() {
+        return new Coordinate(start, Coordinate.Edge.START);
+    }
+
+    Expression last() {
+        return new Coordinate(end, open ? Coordinate.Edge.OPEN_END : Coordinate.Edge.CLOSED_END);
     }
 
     @Override

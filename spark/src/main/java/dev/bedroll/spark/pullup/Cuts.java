@@ -18,10 +18,11 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 
 /**
  * Finds where a chain could be cut: under each generator, and under each projection that widens its rows. What such an
@@ -36,12 +37,16 @@ final class Cuts {
     /** What the keys read, in terms of the operator in hand. */
     private AttributeSet keyColumns;
 
+    /** See {@link Step#eagerInput}, for the operator in hand. */
+    private AttributeSet eager;
+
     /** The growth of an earlier lift that the walk has passed, or 1. */
     private double earlierGrowth = 1;
 
     private Cuts(LogicalPlan top, List<Expression> keys, Estimator estimator) {
         this.estimator = estimator;
         this.output = list(top.output());
+        this.eager = top.outputSet();
         this.keyColumns = AttributeSet.apply(seq(keys));
     }
 
@@ -63,8 +68,7 @@ final class Cuts {
 
     private void walk(LogicalPlan top) {
         AttributeSet needed = top.outputSet();
-        // Spark computes a column only once a row has passed the filters above it, but an exchange needs it at once.
-        boolean underFilter = false;
+
         for (LogicalPlan operator : chain(top)) {
             if (operator instanceof Expanded expanded) {
                 earlierGrowth *= expanded.growth();
@@ -72,13 +76,11 @@ final class Cuts {
                 Step step = Step.of(operator, needed);
                 if (operator instanceof Generate generate) {
                     cutGenerator(generate, step);
-                } else if (step.operator() instanceof Project project && !underFilter) {
+                } else if (step.operator() instanceof Project project) {
                     cutProjection(project, step);
                 }
-                underFilter = operator instanceof Filter || (underFilter && operator instanceof Project);
-                keyColumns = AttributeSet.apply(seq(list(keyColumns.toSeq()).stream()
-                        .flatMap(column -> step.beneath(column).stream())
-                        .toList()));
+                eager = step.eagerInput(eager);
+                keyColumns = step.passed(keyColumns);
                 needed = step.input();
                 above.add(step);
             }
@@ -142,6 +144,27 @@ final class Cuts {
         carried.removeIf(column -> !needed.contains(column));
         carried.addAll(computedBelow);
         List<Step> lifted = Stream.concat(above.stream(), Stream.of(lowest)).toList();
-        cuts.add(new Cut(Cut.select(carried, input), lifted, output));
+        LogicalPlan below = Cut.select(carried, input);
+        AttributeSet computedAnyway = lowest.eagerInput(eager);
+        if (below.output().forall(column -> computedAnyway.contains(column) || !mayFail(column, below))) {
+            cuts.add(new Cut(below, lifted, output));
+        }
+    }
+
+    /** Whether an error may be waiting in {@code column}, which an exchange would have computed for every row. */
+    private static boolean mayFail(Attribute column, LogicalPlan plan) {
+        if (plan instanceof Generate || plan instanceof RepartitionOperation || plan instanceof Sort) {
+            return false;
+        }
+        for (NamedExpression defined :
+                plan instanceof Project project ? list(project.projectList()) : List.<NamedExpression>of()) {
+            if (defined instanceof Alias alias && alias.exprId().equals(column.exprId())) {
+                return !Expressions.cannotFail(alias)
+                        || alias.references()
+                                .exists(source ->
+                                        mayFail(source, plan.children().head()));
+            }
+        }
+        return plan.children().exists(child -> child.outputSet().contains(column) && mayFail(column, child));
     }
 }

@@ -4,6 +4,7 @@ import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.optional;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
+import dev.bedroll.spark.catalyst.Plans;
 import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.spark.decision.Decisions;
 import dev.bedroll.spark.estimate.Estimator;
@@ -12,8 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.optimizer.JoinSelectionHelper;
-import org.apache.spark.sql.catalyst.optimizer.PushDownLeftSemiAntiJoin$;
 import org.apache.spark.sql.catalyst.planning.ExtractEquiJoinKeys;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.JoinType;
@@ -41,8 +40,6 @@ import org.apache.spark.sql.internal.SQLConf;
  * There only the shuffle and the sort move, to a {@link Cleft}.
  */
 final class JoinLifter {
-    /** Any of Spark's rules that knows how the planner chooses joins. */
-    private static final JoinSelectionHelper PLANNER = PushDownLeftSemiAntiJoin$.MODULE$;
 
     private final Estimator estimator;
 
@@ -62,7 +59,7 @@ final class JoinLifter {
                 && !join.children()
                         .exists(side -> side instanceof LogicalQueryStage stage
                                 && stage.physicalPlan() instanceof BroadcastQueryStageExec)
-                && !PLANNER.canPlanAsBroadcastHashJoin(join, SQLConf.get());
+                && !Plans.JOIN_SELECTION.canPlanAsBroadcastHashJoin(join, SQLConf.get());
     }
 
     /** Lifts the chains of the sides from {@code side} on. */
@@ -105,7 +102,7 @@ final class JoinLifter {
                                 || LeftExistence.unapply(type).isDefined()
                         : type.equals(RightOuter$.MODULE$));
         if (!keepsItsRows) {
-            return Optional.of("a parent without rows must not count as a match in a " + type.sql() + " join");
+            return Optional.of("on this side a parent without rows must not count as a match");
         }
         if (residual.isPresent()) {
             if (cut.beneath(residual.get()).isEmpty()) {

@@ -62,9 +62,11 @@ public final class MoveExchangeToCleft implements UnaryOperator<SparkPlan> {
             }
             return Optional.of(Trees.withChild(chain, moved));
         }
-        // The keys of an exchange were checked when the cut was chosen. A window's sort has more.
-        if (!(chain instanceof ProjectExec || chain instanceof FilterExec || chain instanceof GenerateExec)
-                || (operator instanceof SortExec && !operator.expressions().forall(Expressions::cannotFail))) {
+        boolean dropsRows =
+                chain instanceof FilterExec || (chain instanceof GenerateExec generate && !generate.outer());
+        if (dropsRows
+                ? !operator.expressions().forall(Expressions::cannotFail)
+                : !(chain instanceof ProjectExec || chain instanceof GenerateExec)) {
             return Optional.empty();
         }
         SparkPlan renamed = chain instanceof ProjectExec project

@@ -52,7 +52,12 @@ public final class PullRowLocalChainAboveExchange implements UnaryOperator<Logic
                 || (plan instanceof Subquery subquery && subquery.correlated())) {
             return plan;
         }
-        return new Pass(new Estimator()).rewrite(plan, false);
+        // The uses of a CTE see the same random values only if their exchanges stay equal, but are replanned apart.
+        if (!plan.deterministic() && Trees.exists(plan, LogicalQueryStage.class::isInstance)) {
+            return plan;
+        }
+        // Spark is about to drop the sort at the top of a subquery.
+        return new Pass(new Estimator()).rewrite(plan, plan instanceof Subquery);
     }
 
     /** Whether the chain under {@code operator} is still to be judged, or now has a finished stage to be judged by. */
@@ -67,7 +72,7 @@ public final class PullRowLocalChainAboveExchange implements UnaryOperator<Logic
     }
 
     private record Pass(Estimator estimator) {
-        /** {@code limited} says that a limit takes the first or last rows of {@code plan}. */
+        /** {@code limited} says that Spark has its own plans for a sort at the top of {@code plan}. */
         LogicalPlan rewrite(LogicalPlan plan, boolean limited) {
             boolean inputLimited = plan instanceof LocalLimit
                     || plan instanceof GlobalLimit

@@ -13,8 +13,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.JsonTuple;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Stack;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -27,8 +30,12 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
  * @param output the columns that it must give
  */
 record Step(LogicalPlan operator, AttributeSet output) {
+    /** A user's generator may keep state from row to row. */
     static boolean isRowLocal(LogicalPlan plan) {
-        return plan instanceof Project || plan instanceof Filter || plan instanceof Generate;
+        if (plan instanceof Generate generate && generate.generator() instanceof Expression generator) {
+            return Expressions.isUnnest(generator) || generator instanceof Stack || generator instanceof JsonTuple;
+        }
+        return plan instanceof Project || plan instanceof Filter;
     }
 
     static Step of(LogicalPlan operator, AttributeSet output) {
@@ -48,6 +55,23 @@ record Step(LogicalPlan operator, AttributeSet output) {
         return Expressions.attributeSet(seq(Stream.of(output, operator.references())
                 .flatMap(columns -> list(columns.toSeq()).stream())
                 .filter(column -> !operator.producedAttributes().contains(column))
+                .toList()));
+    }
+
+    /**
+     * The input columns that are computed for every row, given that {@code eager} output columns are. Generated code
+     * computes any other only when it is first used, which a filter or a condition may prevent.
+     */
+    AttributeSet eagerInput(AttributeSet eager) {
+        return operator instanceof Generate
+                ? input()
+                : passed(operator instanceof Filter ? AttributeSet$.MODULE$.empty() : eager);
+    }
+
+    /** The input columns that are handed on as {@code columns}. */
+    AttributeSet passed(AttributeSet columns) {
+        return AttributeSet.apply(seq(list(columns.toSeq()).stream()
+                .flatMap(column -> beneath(column).stream())
                 .toList()));
     }
 

@@ -6,13 +6,12 @@ import dev.bedroll.spark.catalyst.Stages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.plans.physical.BroadcastDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import org.apache.spark.sql.execution.joins.CartesianProductExec;
 
 /**
  * Inputs of one stage that must have the same partitions.
@@ -53,7 +52,6 @@ record InputGroup(List<SparkPlan> inputs, List<SparkPlan> consumers) {
             return !(operator.outputPartitioning() instanceof UnknownPartitioning);
         }
         return operator.children().size() > 1
-                && !(operator instanceof CartesianProductExec)
-                && !operator.requiredChildDistribution().exists(BroadcastDistribution.class::isInstance);
+                && !operator.requiredChildDistribution().contains(UnspecifiedDistribution$.MODULE$);
     }
 }

@@ -1,5 +1,6 @@
 package dev.bedroll.spark.catalyst;
 
+import org.apache.spark.sql.catalyst.expressions.CollationKey$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.Unnest;
@@ -41,5 +42,10 @@ public final class SparkVersion {
 
     public static boolean isSkewedBroadcastJoin(SparkPlan plan) {
         return plan instanceof BroadcastHashJoinExec join && join.isSkewJoin();
+    }
+
+    /** {@code key} with each collated string replaced by bytes that are equal if the strings are. */
+    public static Expression withCollationKeys(Expression key) {
+        return CollationKey$.MODULE$.injectCollationKey(key);
     }
 }

@@ -1,0 +1,74 @@
+package dev.bedroll.core.interval;
+
+import org.jspecify.annotations.Nullable;
+
+/** Matches probes, in any order, against {@link Bins} or against a plain run of intervals. */
+public final class BinScan implements Matches {
+    private @Nullable Bins finest;
+    private @Nullable Bins nextGrid;
+    private int runFrom;
+    private int runTo;
+
+    private long start;
+    private long end;
+
+    // Indexes into the entries. A pair belongs to the first bin that both touch, so later bins count only first
+    // entries.
+    private long[] entries = {};
+    private int next;
+    private int firstBinEnd;
+    private int limit;
+
+    public void open(Bins bins) {
+        finest = bins;
+    }
+
+    /** Tests each probe against all the intervals from {@code from} up to {@code to}. */
+    public void open(Intervals intervals, int from, int to) {
+        finest = null;
+        entries = intervals.records();
+        runFrom = from * Intervals.STRIDE;
+        runTo = to * Intervals.STRIDE;
+    }
+
+    @Override
+    public void seek(long probeStart, long probeEnd) {
+        start = probeStart;
+        end = probeEnd;
+        if (finest != null) {
+            enter(finest);
+        } else {
+            nextGrid = null;
+            next = runFrom;
+            firstBinEnd = runTo;
+            limit = runTo;
+        }
+    }
+
+    private void enter(Bins grid) {
+        int first = grid.binOf(start);
+        entries = grid.entries;
+        next = grid.offsets[first] * Intervals.STRIDE;
+        firstBinEnd = grid.offsets[first + 1] * Intervals.STRIDE;
+        limit = grid.offsets[Math.max(first, grid.binOf(end)) + 1] * Intervals.STRIDE;
+        nextGrid = grid.coarser;
+    }
+
+    @Override
+    public long next() {
+        while (true) {
+            for (int entry = next; entry < limit; entry += Intervals.STRIDE) {
+                long payload = entries[entry + 2];
+                if (entries[entry] <= end && entries[entry + 1] >= start && (payload >= 0 || entry < firstBinEnd)) {
+                    next = entry + Intervals.STRIDE;
+                    return payload < 0 ? ~payload : payload;
+                }
+            }
+            next = limit;
+            if (nextGrid == null) {
+                return NONE;
+            }
+            enter(nextGrid);
+        }
+    }
+}

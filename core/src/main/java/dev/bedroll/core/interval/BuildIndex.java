@@ -1,0 +1,118 @@
+package dev.bedroll.core.interval;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The build side of a join, in partitions of one key each. A partition is sorted or binned when a batch of probes first
+ * calls for it. Threads may share the index, each through its own {@link Prober}.
+ */
+public final class BuildIndex {
+    /** About the memory that one interval takes once it is indexed. */
+    public static final int BYTES_EACH = Intervals.BYTES_EACH + 2 * Intervals.STRIDE * Long.BYTES;
+
+    /** If more probes are coming, about how many batches of them to expect. */
+    private static final int EXPECTED_BATCHES = 8;
+
+    private final Intervals intervals;
+    private final int[] bounds;
+    private final AtomicReferenceArray<@Nullable Partition> partitions;
+
+    /** Takes over {@code intervals}, whose groups are the partitions. */
+    public BuildIndex(Intervals intervals, int partitionCount) {
+        this.intervals = intervals;
+        this.bounds = intervals.gather(partitionCount);
+        this.partitions = new AtomicReferenceArray<>(partitionCount);
+        intervals.trim();
+    }
+
+    public int size() {
+        return intervals.size();
+    }
+
+    private final class Partition {
+        private final int from;
+        private final int to;
+        private @Nullable Widths widths;
+        private boolean sorted;
+        private @Nullable Bins bins;
+        private int passesSoFar;
+
+        Partition(int from, int to) {
+            this.from = from;
+            this.to = to;
+        }
+
+        /** Chooses an algorithm and gets ready for it. */
+        synchronized Algorithm prepare(CostModel model, CostModel.Side probes, int passesLeft) {
+            if (widths == null) {
+                widths = Widths.of(intervals, from, to);
+                sorted = intervals.isSorted(from, to);
+            }
+            // The longer probes have kept coming, the longer they are likely to.
+            Algorithm algorithm = model.forced() != null
+                    ? model.forced()
+                    : model.choose(
+                            widths,
+                            new CostModel.Side(to - from, sorted),
+                            bins != null,
+                            probes,
+                            passesLeft + passesSoFar++);
+            if (algorithm == Algorithm.BINS) {
+                bins = bins == null ? new Bins(intervals, from, to, widths.p95()) : bins;
+                if (model.forced() != null || bins.crowding() <= CostModel.MAX_CROWDING) {
+                    return algorithm;
+                }
+            }
+            if (!sorted) {
+                intervals.sortAlone(from, to);
+                sorted = true;
+            }
+            return Algorithm.SWEEP;
+        }
+    }
+
+    /** One thread's way into the index. */
+    public final class Prober {
+        private final CostModel model;
+        private final Sweep sweep = new Sweep(intervals);
+        private final BinScan scan = new BinScan();
+        private Algorithm algorithm = Algorithm.SCAN;
+
+        public Prober(CostModel model) {
+            this.model = model;
+        }
+
+        /**
+         * Gets ready to match the {@code probes} from {@code from} up to {@code to} against a partition. It may reorder
+         * them, and they must then be sought in their order.
+         *
+         * @param more whether more batches are coming
+         */
+        public Matches open(int key, Intervals probes, int from, int to, boolean more) {
+            if (bounds[key + 1] - bounds[key] <= (model.forced() == null ? CostModel.MAX_SCANNED : 0)) {
+                algorithm = Algorithm.SCAN;
+                scan.open(intervals, bounds[key], bounds[key + 1]);
+                return scan;
+            }
+            Partition partition = requireNonNull(partitions.updateAndGet(
+                    key, known -> known == null ? new Partition(bounds[key], bounds[key + 1]) : known));
+            algorithm = partition.prepare(
+                    model, new CostModel.Side(to - from, probes.isSorted(from, to)), more ? EXPECTED_BATCHES : 1);
+            if (algorithm == Algorithm.BINS) {
+                scan.open(requireNonNull(partition.bins));
+                return scan;
+            }
+            probes.sort(from, to);
+            sweep.reset(partition.from, partition.to);
+            return sweep;
+        }
+
+        /** What the last {@link #open} chose. */
+        public Algorithm algorithm() {
+            return algorithm;
+        }
+    }
+}

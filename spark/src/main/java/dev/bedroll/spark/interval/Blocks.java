@@ -1,0 +1,71 @@
+package dev.bedroll.spark.interval;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.PrimitiveIterator;
+
+/** Some blocks in memory. A record's address is its block's number and its place in the block. */
+final class Blocks {
+    private byte[][] blocks = new byte[8][];
+    private int count;
+    private long bytes;
+
+    /** Returns the address that each record's place is to be added to. */
+    long add(byte[] block) {
+        if (count == blocks.length) {
+            blocks = Arrays.copyOf(blocks, 2 * count);
+        }
+        blocks[count] = block;
+        bytes += block.length;
+        return (long) count++ << Integer.SIZE;
+    }
+
+    byte[] blockOf(long address) {
+        return blocks[(int) (address >>> Integer.SIZE)];
+    }
+
+    static int recordOf(long address) {
+        return (int) address;
+    }
+
+    /** The address of every record, in the order in which they were added. */
+    PrimitiveIterator.OfLong addresses() {
+        return new PrimitiveIterator.OfLong() {
+            private int block;
+            private int record = Block.FIRST_RECORD;
+
+            @Override
+            public boolean hasNext() {
+                for (; block < count && record == Block.recordsEnd(blocks[block]); block++) {
+                    record = Block.FIRST_RECORD;
+                }
+                return block < count;
+            }
+
+            @Override
+            public long nextLong() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                long address = (long) block << Integer.SIZE | record;
+                record = Block.next(blocks[block], record);
+                return address;
+            }
+        };
+    }
+
+    List<byte[]> all() {
+        return Arrays.asList(blocks).subList(0, count);
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    void clear() {
+        Arrays.fill(blocks, 0, count, null);
+        count = 0;
+        bytes = 0;
+    }
+}

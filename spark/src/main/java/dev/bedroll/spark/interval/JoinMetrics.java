@@ -1,0 +1,42 @@
+package dev.bedroll.spark.interval;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bedroll.core.interval.Algorithm;
+import java.io.Serializable;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+
+/** What an interval join counts as it runs. */
+record JoinMetrics(Map<String, SQLMetric> byKey) implements Serializable {
+    static final String OUTPUT_ROWS = "numOutputRows";
+    static final String SKIPPED = "rowGroupsSkipped";
+    static final String COPIES = "copies";
+    static final String SPILLED = "spilledBytes";
+
+    /** A partition is one key of one task's build table, and counts once for each batch of probes. */
+    static final Map<String, String> LABELS = Map.of(
+            OUTPUT_ROWS,
+            "number of output rows",
+            SKIPPED,
+            "row groups skipped",
+            COPIES,
+            "copies made across range cuts",
+            SPILLED,
+            "bytes spilled",
+            keyOf(Algorithm.SWEEP),
+            "partitions swept",
+            keyOf(Algorithm.BINS),
+            "partitions binned",
+            keyOf(Algorithm.SCAN),
+            "partitions small enough to scan");
+
+    static String keyOf(Algorithm algorithm) {
+        return algorithm.name().toLowerCase(Locale.ROOT);
+    }
+
+    SQLMetric get(String key) {
+        return requireNonNull(byKey.get(key));
+    }
+}

@@ -1,0 +1,183 @@
+package dev.bedroll.spark.interval;
+
+import static dev.bedroll.spark.catalyst.Scala.seq;
+import static dev.bedroll.spark.catalyst.Scala.seqOf;
+import static java.util.stream.Collectors.joining;
+
+import dev.bedroll.spark.catalyst.Code;
+import dev.bedroll.spark.catalyst.Expressions;
+import dev.bedroll.spark.catalyst.PipelineBreakExec;
+import dev.bedroll.spark.catalyst.Scala;
+import dev.bedroll.spark.catalyst.UnaryExec;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode$;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+
+/** Turns one side of a join into {@link Block}s, each a row of one column, within the loop that makes its rows. */
+public final class PackIntervalsExec extends UnaryExec implements CodegenSupport {
+    final Seq<Expression> keys;
+    final Coordinate start;
+    final Coordinate end;
+    private final Seq<Expression> payload;
+    final boolean keepsAll;
+    private final Attribute block;
+    private @Nullable CodegenSupport parent;
+
+    // The names that doProduce gave, for doConsume.
+    private String writer = "";
+    private String emit = "";
+
+    /** With {@code keepsAll}, rows that can match nothing are packed too. */
+    public PackIntervalsExec(
+            Seq<Expression> keys,
+            Expression start,
+            Expression end,
+            Seq<Expression> payload,
+            boolean keepsAll,
+            Attribute block,
+            SparkPlan child) {
+        super(child);
+        this.keys = keys;
+        this.start = (Coordinate) start;
+        this.end = (Coordinate) end;
+        this.payload = payload;
+        this.keepsAll = keepsAll;
+        this.block = block;
+    }
+
+    /** The operator under a {@link PipelineBreakExec}, as the join pulls its blocks. */
+    static SparkPlan over(SparkPlan input, Range range, List<Attribute> payload, boolean keepsAll) {
+        Attribute block = Expressions.newAttribute("block", DataTypes.BinaryType, false);
+        return new PipelineBreakExec(new PackIntervalsExec(
+                range.binaryKeys(), range.first(), range.last(), seq(payload), keepsAll, block, input));
+    }
+
+    @Override
+    protected List<Object> args() {
+        return List.of(keys, start, end, payload, keepsAll, block, child());
+    }
+
+    @Override
+    public scala.collection.Iterator<Object> stringArgs() {
+        return Scala.<Object>seqOf(keys, seqOf(start.child(), end.child()), payload)
+                .iterator();
+    }
+
+    @Override
+    public SparkPlan withNewChildInternal(SparkPlan child) {
+        return new PackIntervalsExec(keys, start, end, payload, keepsAll, block, child);
+    }
+
+    @Override
+    public Seq<Attribute> output() {
+        return seqOf(block);
+    }
+
+    @Override
+    public AttributeSet producedAttributes() {
+        return outputSet();
+    }
+
+    /** That of the rows inside the blocks. */
+    @Override
+    public Partitioning outputPartitioning() {
+        return child().outputPartitioning();
+    }
+
+    private Packer packer() {
+        Seq<Attribute> input = child().output();
+        return new Packer(
+                Expressions.bindAll(keys, input),
+                Expressions.bind(start, input),
+                Expressions.bind(end, input),
+                Expressions.bindAll(payload, input),
+                keepsAll);
+    }
+
+    @Override
+    public RDD<InternalRow> doExecute() {
+        Packer packer = packer();
+        return child().execute()
+                .toJavaRDD()
+                .mapPartitions(packer::pack)
+                .<InternalRow>map(packed -> new GenericInternalRow(new Object[] {packed}))
+                .rdd();
+    }
+
+    @Override
+    public @Nullable CodegenSupport parent() {
+        return parent;
+    }
+
+    @Override
+    public void parent_$eq(CodegenSupport parent) {
+        this.parent = parent;
+    }
+
+    @Override
+    public Seq<RDD<InternalRow>> inputRDDs() {
+        return ((CodegenSupport) child()).inputRDDs();
+    }
+
+    @Override
+    public String doProduce(CodegenContext context) {
+        Code code = new Code(context)
+                .let("Writer", BlockWriter.class.getName())
+                .field("writer", BlockWriter.class.getName(), "new $Writer()");
+        writer = code.of("$writer");
+        ExprCode packed = ExprCode.forNonNullValue(JavaCode$.MODULE$.variable(code.of("$block"), DataTypes.BinaryType));
+        emit = code.let("consume", consume(context, seqOf(packed), null))
+                .function("emit", "byte[] $block = $writer.finish();\n$consume");
+        // The input's loop returns both when a block is out and when it has no more rows.
+        String fill = code.let("produce", ((CodegenSupport) child()).produce(context, this))
+                .function("fill", "$produce");
+        return fill + code.of("if (!shouldStop() && !$writer.isEmpty()) ") + emit;
+    }
+
+    @Override
+    public String doConsume(CodegenContext context, Seq<ExprCode> input, ExprCode row) {
+        Packer packer = packer();
+        ExprCode key = GenerateUnsafeProjection.createCode(context, packer.keys(), false);
+        ExprCode first = packer.start().genCode(context);
+        ExprCode last = packer.end().genCode(context);
+        ExprCode columns = GenerateUnsafeProjection.createCode(context, packer.payload(), false);
+        return new Code(context)
+                .let("writer", writer)
+                .let("emit", emit)
+                .let(
+                        "evaluate",
+                        Stream.of(key, first, last, columns)
+                                .map(value -> value.code() + "\n")
+                                .collect(joining()))
+                .let("key", key.value())
+                .let("start", first.value())
+                .let("end", last.value())
+                .let("isNull", first.isNull() + " || " + last.isNull())
+                .let("payload", columns.value())
+                .let("keepsAll", keepsAll)
+                .of("""
+                    $evaluate
+                    if (!($isNull || $key.anyNull())) {
+                      $writer.add($key, $start, $end, $payload);
+                    } else if ($keepsAll) {
+                      $writer.addUnmatchable($payload);
+                    }
+                    if ($writer.isFull()) $emit
+                    """);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.bedroll.spark.syntax;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.seqOf;
+
+import dev.bedroll.spark.catalyst.JavaExpression;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** An interval operator as it was parsed. {@link ResolveIntervalTests} replaces it by the plain predicate. */
+public final class IntervalTest extends JavaExpression {
+    final IntervalOperator operator;
+    final Expression left;
+    final Expression right;
+
+    /** Whether Spark has had its chance to find a real column for each operand. */
+    final boolean searched;
+
+    public IntervalTest(IntervalOperator operator, Expression left, Expression right, boolean searched) {
+        this.operator = operator;
+        this.left = left;
+        this.right = right;
+        this.searched = searched;
+    }
+
+    /** With {@code ANY(...)} on the right, any of the tests. */
+    static Expression of(IntervalOperator operator, Expression left, Expression right) {
+        if (right instanceof UnresolvedFunction call
+                && call.nameParts().size() == 1
+                && call.nameParts().head().equalsIgnoreCase("any")
+                && call.arguments().nonEmpty()) {
+            return anyOf(list(call.arguments()).stream()
+                    .map(region -> of(operator, left, region))
+                    .toList());
+        }
+        // Tuples need no names resolved, so they serve even where the analyzer does not run Bedroll's rules.
+        if (left instanceof CreateNamedStruct a
+                && right instanceof CreateNamedStruct b
+                && a.valExprs().size() == 2
+                && b.valExprs().size() == 2) {
+            return operator.over(list(a.valExprs()), list(b.valExprs()));
+        }
+        return new IntervalTest(operator, left, right, false);
+    }
+
+    /** A balanced tree, since a long chain would overflow the stack. */
+    private static Expression anyOf(List<Expression> tests) {
+        int half = tests.size() / 2;
+        return half == 0
+                ? tests.get(0)
+                : new Or(anyOf(tests.subList(0, half)), anyOf(tests.subList(half, tests.size())));
+    }
+
+    @Override
+    protected List<Object> args() {
+        return List.of(operator, left, right, searched);
+    }
+
+    @Override
+    public Seq<Expression> children() {
+        return seqOf(left, right);
+    }
+
+    @Override
+    public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+        return new IntervalTest(operator, children.head(), children.last(), searched);
+    }
+
+    @Override
+    public boolean resolved() {
+        return false;
+    }
+
+    @Override
+    public DataType dataType() {
+        return DataTypes.BooleanType;
+    }
+
+    @Override
+    public boolean nullable() {
+        return true;
+    }
+
+    @Override
+    public String sql() {
+        return "(" + left.sql() + " " + operator + " " + right.sql() + ")";
+    }
+
+    @Override
+    public Object eval(InternalRow input) {
+        throw new IllegalStateException(sql() + " was not resolved");
+    }
+
+    @Override
+    public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+        throw new IllegalStateException(sql() + " was not resolved");
+    }
+}

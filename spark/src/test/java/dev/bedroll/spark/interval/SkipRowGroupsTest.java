@@ -1,0 +1,91 @@
+package dev.bedroll.spark.interval;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestSpark;
+import java.nio.file.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Ten row groups of reads, sorted by contig and start, against a panel that touches one of them. */
+class SkipRowGroupsTest {
+    private static final Path FOLDER = TestSpark.newFolder();
+    private static final String OVERLAP = "r.chrom = p.chrom AND r.s < p.e AND p.s < r.e";
+
+    private final SparkSession spark = TestSpark.newSession();
+
+    @BeforeAll
+    static void write() {
+        SparkSession spark = TestSpark.newSession();
+        Dataset<Row> reads =
+                spark.sql("SELECT 'chr' || id DIV 1000 AS chrom, CAST(id % 1000 * 10 AS INT) AS s, s + 15 AS e"
+                        + " FROM range(0, 2000, 1, 1)");
+        reads.write()
+                .option("parquet.block.row.count.limit", 200)
+                .parquet(FOLDER.resolve("reads").toString());
+        reads.where("chrom = 'chr1'")
+                .write()
+                .option("parquet.page.row.count.limit", 100)
+                .parquet(FOLDER.resolve("pages").toString());
+        spark.sql("SELECT 'chr1' AS chrom, 2100 + id * 20 AS s, s + 5 AS e FROM range(0, 30, 1, 1)")
+                .write()
+                .parquet(FOLDER.resolve("panel").toString());
+    }
+
+    private Outcome run(String reads, String join, String condition) {
+        return Outcome.checked(
+                spark,
+                "SELECT count(*), sum(r.s) FROM parquet.`%s` r %s parquet.`%s` p ON %s"
+                        .formatted(FOLDER.resolve(reads), join, FOLDER.resolve("panel"), condition));
+    }
+
+    private static long rowsRead(Outcome outcome) {
+        return outcome.operators(FileSourceScanExec.class).stream()
+                .mapToLong(scan -> scan.longMetric("numOutputRows").value())
+                .sum();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"JOIN, 9", "RIGHT JOIN, 9", "LEFT SEMI JOIN, 9", "LEFT JOIN, 0", "LEFT ANTI JOIN, 0", "FULL JOIN, 0"})
+    void skipsUnlessTheJoinKeepsTheRows(String join, int skipped) {
+        Outcome outcome = run("reads", join, OVERLAP);
+
+        assertThat(outcome.operators(IntervalJoinExec.class)
+                        .get(0)
+                        .longMetric(JoinMetrics.SKIPPED)
+                        .value())
+                .isEqualTo(skipped);
+        assertThat(rowsRead(outcome)).isEqualTo(30 + (10 - skipped) * 200);
+    }
+
+    @Test
+    void aComputedBoundProvesNothing() {
+        assertThat(rowsRead(run("reads", "JOIN", "r.chrom = p.chrom AND r.s < p.e + 5000 AND p.s - 5000 < r.e")))
+                .isEqualTo(30 + 1000);
+    }
+
+    @Test
+    void thePageIndexSkipsWithinARowGroup() {
+        assertThat(rowsRead(run("pages", "JOIN", OVERLAP))).isEqualTo(30 + 100);
+    }
+
+    @Test
+    void scansThatSkipDifferentlyAreNotTakenForOne() {
+        String half = "SELECT r.s FROM parquet.`" + FOLDER.resolve("reads") + "` r %s parquet.`"
+                + FOLDER.resolve("panel") + "` p ON " + OVERLAP + " DISTRIBUTE BY r.s";
+
+        assertThat(Outcome.checked(
+                                spark,
+                                "(" + half.formatted("LEFT SEMI JOIN") + ") UNION ALL ("
+                                        + half.formatted("LEFT ANTI JOIN") + ")")
+                        .rows())
+                .hasSize(2000);
+    }
+}
