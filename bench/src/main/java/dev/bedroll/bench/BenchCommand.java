@@ -36,7 +36,11 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "bench/run",
         sortOptions = false,
-        customSynopsis = {"bench/run [OPTION...] [SUITE|CASE...]", "       bench/run jmh [JMH OPTION...]"},
+        customSynopsis = {
+            "bench/run [OPTION...] [SUITE|CASE...]",
+            "       bench/run jmh [JMH OPTION...]",
+            "       bench/run kernels [PARQUET FOLDER...]"
+        },
         description = "Runs cases as Bedroll, stock Spark, a rewrite by hand and DuckDB, checks that they agree, "
                 + "and prints the ratios beside the targets.",
         footer = "JVM options go in BEDROLL_JAVA_OPTS.")

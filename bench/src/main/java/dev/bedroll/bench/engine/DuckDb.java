@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.Properties;
 
 /** An in-memory DuckDB database that reads Parquet files. */
-final class DuckDb implements AutoCloseable {
+public final class DuckDb implements AutoCloseable {
     private final Connection connection;
 
-    DuckDb(int threads) {
+    public DuckDb(int threads) {
         Properties settings = new Properties();
         settings.setProperty("threads", Integer.toString(threads));
         settings.setProperty("temp_directory", EmbeddedSpark.temporaryFolder().toString());
@@ -35,7 +35,7 @@ final class DuckDb implements AutoCloseable {
     }
 
     /** Names a Parquet file, or a folder of partitions. */
-    void createView(String name, Path path) {
+    public void createView(String name, Path path) {
         boolean partitioned = Files.isDirectory(path);
         execute("CREATE OR REPLACE VIEW \"%s\" AS FROM read_parquet(%s, hive_partitioning = %s)"
                 .formatted(name, literal(partitioned ? path.resolve("**/*.parquet") : path), partitioned));
@@ -49,7 +49,7 @@ final class DuckDb implements AutoCloseable {
         }
     }
 
-    List<Object[]> query(String sql) {
+    public List<Object[]> query(String sql) {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             List<Object[]> rows = new ArrayList<>();

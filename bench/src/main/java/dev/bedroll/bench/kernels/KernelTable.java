@@ -1,5 +1,6 @@
 package dev.bedroll.bench.kernels;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.bedroll.core.interval.Algorithm;
@@ -14,8 +15,10 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
@@ -28,8 +31,9 @@ import java.util.stream.LongStream;
  */
 public final class KernelTable {
     private static final int BUILD_ROWS = 40_000;
+    private static final int BATCH_ROWS = BUILD_ROWS / 4;
     private static final int PROBE_WIDTH = 150;
-    private static final int ROUNDS = 9;
+    private static final int ROUNDS = 11;
 
     private enum Contender {
         SWEEP,
@@ -57,45 +61,59 @@ public final class KernelTable {
         row(laws.get(0), true);
         worstAuto = 0;
         out.println("| Widths | Tail | CV | Sorted | "
-                + SHAPES.stream().map(shape -> Numbers.brief(shape.density()) + " matches, " + Numbers.brief(shape.ratio()) + " : 1").collect(joining(" | "))
+                + SHAPES.stream()
+                        .map(shape ->
+                                Numbers.brief(shape.density()) + " matches, " + Numbers.brief(shape.ratio()) + " : 1")
+                        .collect(joining(" | "))
                 + " |\n|" + "---|".repeat(4 + SHAPES.size()));
         for (boolean sorted : new boolean[] {false, true}) {
             laws.forEach(law -> out.println(row(law, sorted)));
         }
-        out.println("\nEach cell: sweep / bins / auto / index. Auto over the better of sweep and bins is at most " + Numbers.brief(worstAuto) + ".");
+        out.println("\nEach cell: sweep / bins / auto / index. Auto over the better of sweep and bins is at most "
+                + Numbers.brief(worstAuto) + ".");
     }
 
     private String row(WidthLaw law, boolean sorted) {
         Random random = new Random(1);
-        double[] widths = DoubleStream.generate(() -> law.draw().applyAsDouble(random)).limit(BUILD_ROWS).toArray();
-        Widths profile = Widths.of(intervals(starts(random, BUILD_ROWS, 1, false), i -> widths[i], 0, BUILD_ROWS), 0, BUILD_ROWS);
-        StringBuilder row = new StringBuilder("| %s | %.0f | %.1f | %s |".formatted(law.name(), profile.tailRatio(), profile.cv(), sorted ? "yes" : "no"));
+        double[] widths = DoubleStream.generate(() -> law.draw().applyAsDouble(random))
+                .limit(BUILD_ROWS)
+                .toArray();
+        Widths profile = Widths.of(
+                intervals(starts(random, BUILD_ROWS, 1, false), i -> widths[i], 0, BUILD_ROWS), 0, BUILD_ROWS);
+        StringBuilder row = new StringBuilder("| %s | %.0f | %.1f | %s |"
+                .formatted(law.name(), profile.tailRatio(), profile.cv(), sorted ? "yes" : "no"));
         for (Shape shape : SHAPES) {
             long domain = (long) ((Arrays.stream(widths).sum() + BUILD_ROWS * PROBE_WIDTH) / shape.density());
             long[] builds = starts(random, BUILD_ROWS, domain, sorted);
             long[] probes = starts(random, (int) (BUILD_ROWS * shape.ratio()), domain, sorted);
-            double[] best = time(builds, widths, probes);
-            worstAuto = Math.max(worstAuto, best[Contender.AUTO.ordinal()] / Math.min(best[0], best[1]));
-            row.append(Arrays.stream(best).mapToObj(nanos -> Long.toString(Math.round(nanos))).collect(joining(" / ", " ", " |")));
+            Map<Contender, Double> best = time(builds, widths, probes);
+            worstAuto = Math.max(
+                    worstAuto,
+                    requireNonNull(best.get(Contender.AUTO))
+                            / Math.min(
+                                    requireNonNull(best.get(Contender.SWEEP)),
+                                    requireNonNull(best.get(Contender.BINS))));
+            row.append(best.values().stream()
+                    .map(nanos -> Long.toString(Math.round(nanos)))
+                    .collect(joining(" / ", " ", " |")));
         }
         return row.toString();
     }
 
-    private static double[] time(long[] builds, double[] widths, long[] probes) {
-        double[] best = new double[Contender.values().length];
-        Arrays.fill(best, Double.POSITIVE_INFINITY);
+    private static Map<Contender, Double> time(long[] builds, double[] widths, long[] probes) {
+        Map<Contender, Double> best = new EnumMap<>(Contender.class);
         Set<Long> answers = new HashSet<>();
         for (int round = 0; round < ROUNDS * (probes.length < builds.length ? 4 : 1); round++) {
             for (Contender contender : Contender.values()) {
                 Intervals build = intervals(builds, i -> widths[i], 0, builds.length);
                 List<Intervals> batches = new ArrayList<>();
-                for (int from = 0; from < probes.length; from += BUILD_ROWS / 2) {
-                    batches.add(intervals(probes, i -> PROBE_WIDTH, from, Math.min(probes.length, from + BUILD_ROWS / 2)));
+                for (int from = 0; from < probes.length; from += BATCH_ROWS) {
+                    batches.add(intervals(probes, i -> PROBE_WIDTH, from, Math.min(probes.length, from + BATCH_ROWS)));
                 }
                 long start = System.nanoTime();
                 answers.add(join(contender, build, batches));
                 double nanos = (double) (System.nanoTime() - start) / (builds.length + probes.length);
-                best[contender.ordinal()] = Math.min(best[contender.ordinal()], nanos);
+                best.merge(contender, nanos, Math::min);
             }
         }
         if (answers.size() > 1) {

@@ -1,5 +1,6 @@
 package dev.bedroll.bench.kernels;
 
+import dev.bedroll.bench.engine.DuckDb;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;

@@ -66,7 +66,7 @@ public final class Demo {
         printCosts(best(off), best(on));
         print("\n    Same answer: " + String.join(" ", answers.get(0)));
         for (Decision decision : on.get(0).decisions()) {
-            if (decision.taken()) {
+            if (decision.taken() && decision.feature().equals(query.feature())) {
                 print("    " + decision);
             }
         }

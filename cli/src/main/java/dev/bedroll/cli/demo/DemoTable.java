@@ -9,7 +9,13 @@ import org.apache.spark.sql.SparkSession;
  *
  * @param columns a select list over that number, {@code id}
  */
-record DemoTable(String name, long rows, String columns) {
+record DemoTable(String name, long rows, String columns, int files) {
+    private static final int ROWS_PER_GROUP = 250_000;
+
+    DemoTable(String name, long rows, String columns) {
+        this(name, rows, columns, 2);
+    }
+
     static final List<DemoTable> ALL = List.of(
             new DemoTable("orders", 50_000, """
                     id, transform(sequence(0, pmod(hash(id), 30)), i -> named_struct(
@@ -20,6 +26,7 @@ record DemoTable(String name, long rows, String columns) {
             new DemoTable("events", 100_000, """
                     id, repeat(sha2(string(id), 256), 8) AS payload,
                     sequence(pmod(hash(id), 200), 200) AS tags"""),
+            new DemoTable("clicks", 2_000_000, "id DIV 5000 AS page", 1),
             new DemoTable("reads", 80_000, intervals(1, 150)),
             new DemoTable("peaks", 20_000, intervals(2, 400)));
 
@@ -33,8 +40,9 @@ record DemoTable(String name, long rows, String columns) {
     /** Writes {@code scale} times the rows as Parquet in {@code folder}, and names them in the session. */
     void create(SparkSession session, Path folder, double scale) {
         String path = folder.resolve(name).toString();
-        session.sql("SELECT " + columns + " FROM range(" + Math.round(rows * scale) + ")")
+        session.sql("SELECT " + columns + " FROM range(0, " + Math.round(rows * scale) + ", 1, " + files + ")")
                 .write()
+                .option("parquet.block.row.count.limit", ROWS_PER_GROUP)
                 .parquet(path);
         session.read().parquet(path).createOrReplaceTempView(name);
     }

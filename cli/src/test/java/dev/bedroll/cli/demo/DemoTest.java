@@ -26,7 +26,7 @@ class DemoTest {
 
     @Test
     void failsWhenBedrollChangesTheAnswer() {
-        assertThatThrownBy(() -> demo.show(new DemoQuery("Differs", "SELECT '${spark.bedroll.enabled}'")))
+        assertThatThrownBy(() -> demo.show(new DemoQuery("none", "Differs", "SELECT '${spark.bedroll.enabled}'")))
                 .hasMessage("the runs do not agree: [[false], [true]]");
     }
 }

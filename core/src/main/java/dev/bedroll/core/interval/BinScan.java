@@ -9,6 +9,10 @@ public final class BinScan implements Matches {
     private int runFrom;
     private int runTo;
 
+    /** Keeps the compiler from dropping the loads of {@link #warm}. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
     private long start;
     private long end;
 
@@ -32,10 +36,26 @@ public final class BinScan implements Matches {
     }
 
     @Override
+    public void warm(Intervals probes, int from, int to) {
+        Bins grid = finest;
+        long sum = 0;
+        for (int i = from; grid != null && i < to; i++) {
+            if (grid.coverage == null || grid.coverage.mayOverlap(probes.start(i), probes.end(i))) {
+                int entry = grid.offsets[grid.binOf(probes.start(i))] * Intervals.STRIDE;
+                sum += entry < grid.entries.length ? grid.entries[entry] : 0;
+            }
+        }
+        touched += sum;
+    }
+
+    @Override
     public void seek(long probeStart, long probeEnd) {
         start = probeStart;
         end = probeEnd;
-        if (finest != null) {
+        if (finest != null && finest.coverage != null && !finest.coverage.mayOverlap(start, end)) {
+            nextGrid = null;
+            limit = 0;
+        } else if (finest != null) {
             enter(finest);
         } else {
             nextGrid = null;

@@ -46,7 +46,7 @@ public final class BuildIndex {
         }
 
         /** Chooses an algorithm and gets ready for it. */
-        synchronized Algorithm prepare(CostModel model, CostModel.Side probes, int passesLeft) {
+        synchronized Algorithm prepare(CostModel model, CostModel.Side probes, double probeWidth, int passesLeft) {
             if (widths == null) {
                 widths = Widths.of(intervals, from, to);
                 sorted = intervals.isSorted(from, to);
@@ -59,6 +59,7 @@ public final class BuildIndex {
                             new CostModel.Side(to - from, sorted),
                             bins != null,
                             probes,
+                            probeWidth,
                             passesLeft + passesSoFar++);
             if (algorithm == Algorithm.BINS) {
                 bins = bins == null ? new Bins(intervals, from, to, widths.p95()) : bins;
@@ -100,7 +101,10 @@ public final class BuildIndex {
             Partition partition = requireNonNull(partitions.updateAndGet(
                     key, known -> known == null ? new Partition(bounds[key], bounds[key + 1]) : known));
             algorithm = partition.prepare(
-                    model, new CostModel.Side(to - from, probes.isSorted(from, to)), more ? EXPECTED_BATCHES : 1);
+                    model,
+                    new CostModel.Side(to - from, probes.isSorted(from, to)),
+                    Widths.typical(probes, from, to),
+                    more ? EXPECTED_BATCHES : 1);
             if (algorithm == Algorithm.BINS) {
                 scan.open(requireNonNull(partition.bins));
                 return scan;

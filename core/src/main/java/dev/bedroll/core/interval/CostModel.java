@@ -18,11 +18,17 @@ public record CostModel(@Nullable Algorithm forced, double tailRatioThreshold, d
     /** Beyond this {@link Bins#crowding}, the bins are given up. */
     static final double MAX_CROWDING = 16;
 
-    private static final double COMPARE = 1.2;
-    private static final double SWEEP_STEP = 4;
+    /** Intervals are sparse if they are narrower than this part of the distance between them. */
+    private static final double SPARSE = 0.5;
+
+    private static final double COMPARE = 2;
+    private static final double SWEEP_STEP = 3;
     private static final double SWEEP_PROBE = 8;
-    private static final double HASH_INSERT = 12;
-    private static final double HASH_PROBE = 14;
+    private static final double SWEEP_MATCH = 7;
+    private static final double HASH_INTERVAL = 22;
+    private static final double HASH_COPY = 14;
+    private static final double HASH_PROBE = 22;
+    private static final double BIN_ENTRY = 8;
 
     /**
      * The work in hand on one side.
@@ -36,16 +42,25 @@ public record CostModel(@Nullable Algorithm forced, double tailRatioThreshold, d
     }
 
     /** {@code passes} is how many batches like {@code probes} are left to pay for sorting or binning the build side. */
-    Algorithm choose(Widths widths, Side build, boolean binned, Side probes, double passes) {
+    Algorithm choose(Widths widths, Side build, boolean binned, Side probes, double probeWidth, double passes) {
         if (widths.tailRatio() > tailRatioThreshold || widths.cv() > cvThreshold) {
             return Algorithm.SWEEP;
         }
-        double replication = 1 + Math.min(1, widths.mean() / widths.p95());
+        // Where bins are nearly empty, they always win against many probes that would have to be sorted.
+        if (!probes.sorted()
+                && probes.count() * passes >= build.count()
+                && widths.p95() + probeWidth < SPARSE * widths.spacing()) {
+            return Algorithm.BINS;
+        }
+        double replication = 1 + Math.min(1, widths.mean() / Math.max(widths.p95(), widths.spacing()));
+        double matches = (widths.mean() + probeWidth) / widths.spacing();
+        double entries = (widths.p95() + probeWidth) / widths.spacing() * replication;
         double sweep = build.sortCost() / passes
                 + probes.sortCost()
                 + build.count() * SWEEP_STEP
-                + probes.count() * SWEEP_PROBE;
-        double bins = (binned ? 0 : build.count() * replication * HASH_INSERT / passes) + probes.count() * HASH_PROBE;
+                + probes.count() * (SWEEP_PROBE + matches * SWEEP_MATCH);
+        double bins = (binned ? 0 : build.count() * (HASH_INTERVAL + replication * HASH_COPY) / passes)
+                + probes.count() * (HASH_PROBE + entries * BIN_ENTRY);
         return bins < sweep ? Algorithm.BINS : Algorithm.SWEEP;
     }
 }

@@ -7,6 +7,9 @@ public interface Matches {
     /** Takes up the probe from {@code start} to {@code end}, both included. */
     void seek(long start, long end);
 
+    /** Starts to fetch from memory what the {@code probes} from {@code from} up to {@code to} will need. */
+    default void warm(Intervals probes, int from, int to) {}
+
     /** The payload of the next build interval that overlaps the probe, or {@link #NONE}. */
     long next();
 }

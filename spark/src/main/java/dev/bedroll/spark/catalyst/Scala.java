@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap$;
 import scala.Option;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
@@ -45,6 +46,12 @@ public final class Scala {
 
     public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
         return scala.collection.immutable.Map.from(CollectionConverters.asScala(entries));
+    }
+
+    /** A source's {@code options}, whose names may be in any letter case, with one more or one replaced. */
+    public static scala.collection.immutable.Map<String, String> with(
+            scala.collection.immutable.Map<String, String> options, String name, String value) {
+        return CaseInsensitiveMap$.MODULE$.apply(options).updated(name, value);
     }
 
     public static <T> ClassTag<T> classTag(Class<T> type) {

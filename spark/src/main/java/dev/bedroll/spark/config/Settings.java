@@ -72,13 +72,13 @@ public final class Settings {
             "Choose by cost for each partition, or always use one kernel."));
     public static final Setting<Double> TAIL_RATIO_THRESHOLD = declare(Setting.decimal(
             "interval.tailRatioThreshold",
-            "10",
+            "1000",
             "a number of 1 or more",
             value -> value >= 1,
             "Sweep where the 99th percentile of the widths is more than this many times their median."));
     public static final Setting<Double> CV_THRESHOLD = declare(Setting.decimal(
             "interval.cvThreshold",
-            "1.5",
+            "5",
             "a number of 0 or more",
             value -> value >= 0,
             "Sweep where the widths' coefficient of variation is more than this."));

@@ -5,7 +5,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
-/** Fills one {@link Block} after another. Generated code calls it. */
+/** Fills one {@link Block} after another. Generated code calls it, with rows that are on the heap. */
 public final class BlockWriter {
     /** Small enough to stay in a core's cache, and for the garbage collector not to treat it as a huge object. */
     private static final int FULL_BYTES = 384 << 10;
@@ -20,14 +20,21 @@ public final class BlockWriter {
                 0,
                 start,
                 end,
-                payload.getBaseObject(),
+                (byte[]) payload.getBaseObject(),
                 payload.getBaseOffset(),
                 payload.getSizeInBytes());
     }
 
     /** Adds a row that can match nothing. */
     public void addUnmatchable(UnsafeRow payload) {
-        append(Block.NO_KEY, 0, 0, 0, payload.getBaseObject(), payload.getBaseOffset(), payload.getSizeInBytes());
+        append(
+                Block.NO_KEY,
+                0,
+                0,
+                0,
+                (byte[]) payload.getBaseObject(),
+                payload.getBaseOffset(),
+                payload.getSizeInBytes());
     }
 
     /** Adds a record of another block, with a new key, or none, and new flags. */
@@ -42,7 +49,7 @@ public final class BlockWriter {
                 Block.payloadBytes(block, record));
     }
 
-    private void append(int key, int flags, long start, long end, @Nullable Object payload, long offset, int length) {
+    private void append(int key, int flags, long start, long end, byte[] payload, long offset, int length) {
         int size = Math.addExact(Block.RECORD_HEADER, length);
         if (size > bytes.length - used) {
             bytes = Arrays.copyOf(bytes, Math.addExact(used + used / 2, size));

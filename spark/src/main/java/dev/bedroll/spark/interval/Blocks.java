@@ -25,6 +25,13 @@ final class Blocks {
         return blocks[(int) (address >>> Integer.SIZE)];
     }
 
+    /** Reads a record's flags and the start of its payload, to bring them into the cache. The result means nothing. */
+    int touch(long address) {
+        byte[] block = blockOf(address);
+        int record = recordOf(address);
+        return block[record] + block[Math.min(block.length - 1, record + Block.RECORD_HEADER + Long.BYTES)];
+    }
+
     static int recordOf(long address) {
         return (int) address;
     }

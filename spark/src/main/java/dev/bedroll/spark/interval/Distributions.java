@@ -1,14 +1,11 @@
 package dev.bedroll.spark.interval;
 
-import static dev.bedroll.spark.catalyst.Scala.classTag;
-
 import dev.bedroll.core.interval.RangeCuts;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -23,10 +20,9 @@ final class Distributions {
     private Distributions() {}
 
     static JavaRDD<Joiner> broadcast(JavaRDD<byte[]> probes, JavaRDD<byte[]> build, JoinTask task) {
-        Broadcast<byte[][]> blocks =
-                build.context().broadcast(build.collect().toArray(byte[][]::new), classTag(byte[][].class));
+        SharedBlocks blocks = SharedBlocks.of(build);
         return probes.mapPartitions(input -> List.of(
-                        new Joiner(task, new Passes(task, input, BuildTable.shared(blocks.value()))))
+                        new Joiner(task, new Passes(task, input, BuildTable.shared(blocks.get()))))
                 .iterator());
     }
 

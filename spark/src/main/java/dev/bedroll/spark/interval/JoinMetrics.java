@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bedroll.core.interval.Algorithm;
 import java.io.Serializable;
-import java.util.Locale;
 import java.util.Map;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
@@ -32,8 +31,16 @@ record JoinMetrics(Map<String, SQLMetric> byKey) implements Serializable {
             keyOf(Algorithm.SCAN),
             "partitions small enough to scan");
 
-    static String keyOf(Algorithm algorithm) {
-        return algorithm.name().toLowerCase(Locale.ROOT);
+    private static String keyOf(Algorithm algorithm) {
+        return switch (algorithm) {
+            case SWEEP -> "sweep";
+            case BINS -> "bins";
+            case SCAN -> "scan";
+        };
+    }
+
+    SQLMetric get(Algorithm algorithm) {
+        return get(keyOf(algorithm));
     }
 
     SQLMetric get(String key) {

@@ -2,10 +2,6 @@ package dev.bedroll.spark.interval;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bedroll.core.interval.Algorithm;
-import dev.bedroll.core.interval.BuildIndex.Prober;
-import dev.bedroll.core.interval.Intervals;
-import dev.bedroll.core.interval.Matches;
 import dev.bedroll.spark.catalyst.Conditions;
 import java.util.Arrays;
 import java.util.Collections;
@@ -14,7 +10,6 @@ import java.util.stream.LongStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * rows that come out alone. Generated code calls it.
  */
 public final class Joiner {
-    /** How many candidates are tried between looks at whether the task was cancelled, less 1. */
-    private static final int CANCEL_CHECK_MASK = 0xFFFF;
-
     private enum Phase {
         NEXT_TABLE,
         NEXT_BATCH,
@@ -40,7 +32,6 @@ public final class Joiner {
     private final Passes passes;
     private final ProbeBatch batch = new ProbeBatch(context);
     private final Conditions residual;
-    private final SQLMetric[] partitionsBy;
 
     private final UnsafeRow probe;
     private final UnsafeRow build;
@@ -49,16 +40,10 @@ public final class Joiner {
 
     private Phase phase = Phase.NEXT_TABLE;
     private BuildTable table = BuildTable.load(Collections.emptyIterator(), (rows, bytes) -> true);
-    private @Nullable Prober prober;
+    private @Nullable Candidates candidates;
     private PrimitiveIterator.OfLong lone = LongStream.empty().iterator();
-    private int ticks;
 
-    // The probe in hand: its key, its matches, and once it has a candidate its record.
-    private int key;
-    private int nextProbe;
-    private @Nullable Matches matches;
-    private boolean seeking;
-    private boolean pointed;
+    // The probe in hand.
     private byte[] probeBlock = {};
     private int probeRecord;
 
@@ -67,9 +52,6 @@ public final class Joiner {
         this.kind = task.kind();
         this.passes = passes;
         this.residual = new Conditions(task.residual(), context.partitionId());
-        this.partitionsBy = Arrays.stream(Algorithm.values())
-                .map(algorithm -> task.metrics().get(JoinMetrics.keyOf(algorithm)))
-                .toArray(SQLMetric[]::new);
         this.probe = new UnsafeRow(task.probeWidth());
         this.build = new UnsafeRow(task.buildWidth());
         this.pair = new JoinedRow(probe, build);
@@ -125,7 +107,7 @@ public final class Joiner {
 
     private void nextTable() {
         table = passes.nextTable();
-        prober = table.index.new Prober(task.model());
+        candidates = new Candidates(task, batch, table);
         phase = Phase.NEXT_BATCH;
     }
 
@@ -134,8 +116,7 @@ public final class Joiner {
         boolean pointless = kind == JoinKind.INNER && table.index.size() == 0 && passes.isLast();
         if (!pointless && passes.probes().hasNext()) {
             batch.read(passes.probes(), table);
-            key = -1;
-            nextProbe = 0;
+            requireNonNull(candidates).restart();
             phase = Phase.PAIRS;
         } else {
             lone = kind == JoinKind.FULL
@@ -147,29 +128,20 @@ public final class Joiner {
     }
 
     private boolean nextPair() {
-        do {
-            Matches found = matches;
-            for (long match; seeking && found != null && (match = found.next()) != Matches.NONE; ) {
-                if (accept(match)) {
-                    if (kind.givesPairs()) {
-                        return true;
-                    }
-                    seeking = false;
+        Candidates pairs = requireNonNull(candidates);
+        while (pairs.next()) {
+            pointAtProbe(pairs.probe());
+            if (accept(pairs.build())) {
+                if (kind.givesPairs()) {
+                    return true;
                 }
+                pairs.skipProbe();
             }
-            seeking = seekNextProbe();
-        } while (seeking);
+        }
         return false;
     }
 
     private boolean accept(long match) {
-        if ((++ticks & CANCEL_CHECK_MASK) == 0) {
-            context.killTaskIfInterrupted();
-        }
-        if (!pointed) {
-            pointAtProbe(batch.intervals.payload(nextProbe - 1));
-            pointed = true;
-        }
         byte[] block = table.rows.blockOf(match);
         int record = Blocks.recordOf(match);
         // Two copies that are both away from home have met in an earlier range.
@@ -193,29 +165,6 @@ public final class Joiner {
         probeBlock = batch.rows.blockOf(address);
         probeRecord = Blocks.recordOf(address);
         Block.pointAtPayload(probeBlock, probeRecord, probe);
-    }
-
-    private boolean seekNextProbe() {
-        Intervals probes = batch.intervals;
-        if (nextProbe == probes.size()) {
-            return false;
-        }
-        if (nextProbe == batch.bound(key + 1)) {
-            openNextKey();
-        }
-        requireNonNull(matches).seek(probes.start(nextProbe), probes.end(nextProbe));
-        nextProbe++;
-        pointed = false;
-        return true;
-    }
-
-    private void openNextKey() {
-        do {
-            key++;
-        } while (nextProbe == batch.bound(key + 1));
-        Prober index = requireNonNull(prober);
-        matches = index.open(key, batch.intervals, nextProbe, batch.bound(key + 1), !batch.isLast());
-        partitionsBy[index.algorithm().ordinal()].add(1);
     }
 
     private void endBatch() {
@@ -256,8 +205,7 @@ public final class Joiner {
     /** Lets go of everything that refers to the table. */
     private void endPass() {
         table = BuildTable.load(Collections.emptyIterator(), (rows, bytes) -> true);
-        prober = null;
-        matches = null;
+        candidates = null;
         lone = LongStream.empty().iterator();
         batch.release();
         passes.release();

@@ -6,6 +6,8 @@ import org.apache.spark.unsafe.Platform;
 
 /** Numbers the distinct keys from 0. Keys are equal if their bytes are. Once filled, threads may share it. */
 final class KeyTable {
+    private static final int SPARSE_UP_TO = 1024;
+
     /** A key's number plus 1 in the low half, and its hash in the high half; 0 if free. */
     private long[] slots = new long[16];
 
@@ -43,7 +45,8 @@ final class KeyTable {
         }
         offsets[size + 1] = offsets[size] + length;
         slots[slot] = (long) hash << Integer.SIZE | ++size;
-        if (2 * size > slots.length) {
+        // A collision costs a mispredicted branch, so a small table is kept emptier.
+        if ((slots.length < SPARSE_UP_TO ? 16L : 2L) * size > slots.length) {
             rehash();
         }
         return size - 1;
@@ -113,7 +116,8 @@ final class KeyTable {
         return (int) ((hash * 0x9E3779B97F4A7C15L) >>> 32);
     }
 
+    /** Keys are always on the heap, and the cast lets the compiler know. */
     private static long word(UnsafeRow key, int index) {
-        return Platform.getLong(key.getBaseObject(), key.getBaseOffset() + (long) index * Long.BYTES);
+        return Platform.getLong((byte[]) key.getBaseObject(), key.getBaseOffset() + (long) index * Long.BYTES);
     }
 }

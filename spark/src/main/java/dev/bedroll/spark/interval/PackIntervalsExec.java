@@ -20,7 +20,6 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode$;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -135,14 +134,20 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
     }
 
     @Override
+    public boolean needCopyResult() {
+        return false;
+    }
+
+    @Override
     public String doProduce(CodegenContext context) {
         Code code = new Code(context)
                 .let("Writer", BlockWriter.class.getName())
                 .field("writer", BlockWriter.class.getName(), "new $Writer()");
         writer = code.of("$writer");
-        ExprCode packed = ExprCode.forNonNullValue(JavaCode$.MODULE$.variable(code.of("$block"), DataTypes.BinaryType));
-        emit = code.let("consume", consume(context, seqOf(packed), null))
-                .function("emit", "byte[] $block = $writer.finish();\n$consume");
+        // Only the join reads this row, so the block need not be copied into an UnsafeRow and out again.
+        emit = code.let("Row", GenericInternalRow.class.getName())
+                .let("consume", consume(context, null, code.of("$row")))
+                .function("emit", "InternalRow $row = new $Row(new Object[] {$writer.finish()}); $consume");
         // The input's loop returns both when a block is out and when it has no more rows.
         String fill = code.let("produce", ((CodegenSupport) child()).produce(context, this))
                 .function("fill", "$produce");

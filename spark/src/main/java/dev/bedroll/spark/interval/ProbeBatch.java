@@ -37,7 +37,7 @@ final class ProbeBatch {
         bounds = intervals.gather(table.keys.size());
         isLast = !input.hasNext();
         // A sweep passes the whole table for each batch, but a smaller batch stays in the cache.
-        wantedRows = Math.max(MIN_ROWS, table.index.size() / 2);
+        wantedRows = Math.max(MIN_ROWS, table.index.size() / 4);
     }
 
     private void add(byte[] block, KeyTable keys) {

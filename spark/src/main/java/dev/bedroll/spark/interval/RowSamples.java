@@ -123,7 +123,7 @@ final class RowSamples {
                         new StructType(),
                         key.schema(),
                         seqOf(),
-                        relation.options().updated(FileFormat.OPTION_RETURNING_BATCH(), "false"),
+                        Scala.with(relation.options(), FileFormat.OPTION_RETURNING_BATCH(), "false"),
                         session.sessionState().newHadoopConfWithOptions(relation.options()));
         List<InternalRow> sample = new ArrayList<>();
         for (Spot spot : key.spots()) {

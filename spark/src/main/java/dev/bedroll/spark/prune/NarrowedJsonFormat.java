@@ -2,6 +2,7 @@ package dev.bedroll.spark.prune;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bedroll.spark.catalyst.Scala;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.NoSuchElementException;
@@ -9,7 +10,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap$;
 import org.apache.spark.sql.catalyst.util.FailFastMode$;
 import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
@@ -56,7 +56,7 @@ final class NarrowedJsonFormat extends JsonFileFormat {
         StructType requiredWhole = new StructType(
                 Arrays.stream(required.fieldNames()).map(whole::apply).toArray(StructField[]::new));
         scala.collection.immutable.Map<String, String> failFast =
-                CaseInsensitiveMap$.MODULE$.apply(options).updated("mode", FailFastMode$.MODULE$.name());
+                Scala.with(options, "mode", FailFastMode$.MODULE$.name());
         return new Reader(
                 super.buildReader(session, dataSchema, partitionSchema, required, filters, failFast, conf),
                 super.buildReader(session, whole, partitionSchema, requiredWhole, filters, options, conf),
