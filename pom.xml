@@ -30,6 +30,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <bedroll.root>${maven.multiModuleProjectDirectory}</bedroll.root>
     <spark.version>4.3.0</spark.version>
+    <jline.version>4.6.0</jline.version>
     <jmh.version>1.37</jmh.version>
     <!-- The last Error Prone and Checkstyle that run on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>

@@ -82,3 +82,20 @@ SELECT /*+ BROADCAST(r) */ a.id, input_file_name() FROM a JOIN range(9) r ON r.i
 -- set spark.bedroll.interval.enabled=false
 -- not taken interval
 SELECT count(*) FROM a JOIN b ON a.s < b.e AND b.s < a.e;
+
+-- case aggregate-that-fails-on-a-row-without-a-match
+-- set spark.sql.codegen.wholeStage=true
+-- taken interval
+SELECT /*+ BROADCAST(b) */ sum(q) FROM (SELECT k, s, 100 DIV (max(s) - 98) AS q FROM a GROUP BY k, s) x
+JOIN b ON x.k = b.k AND x.s < b.e AND b.s < x.s;
+
+-- case aggregate-that-fails-on-a-row-with-a-match
+-- error DIVIDE_BY_ZERO
+SELECT /*+ BROADCAST(b) */ sum(q) FROM (SELECT k, s, 100 DIV (max(s) - 14) AS q FROM a GROUP BY k, s) x
+JOIN b ON x.k = b.k AND x.s < b.e AND b.s < x.s;
+
+-- case dynamic-pruning-still-keeps-bad-partitions-unread
+-- set spark.bedroll.interval.algorithm=sweep
+-- taken interval
+CREATE TABLE p USING parquet PARTITIONED BY (k) AS SELECT id, s, e, IF(k = 0, '1', 'x') AS v, k FROM a;
+SELECT /*+ BROADCAST(b) */ sum(p.id) FROM p JOIN b ON p.k = b.k AND p.s < b.e AND b.s < p.e WHERE b.name = 'aB' AND CAST(v AS INT) > 0;

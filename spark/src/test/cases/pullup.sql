@@ -225,6 +225,7 @@ SELECT id FROM range(5) WHERE id IN
   (SELECT x + length(payload) - 64 FROM events LATERAL VIEW OUTER explode(tags) t AS x ORDER BY CAST(digits AS INT));
 
 -- case column-that-a-condition-guards
+-- set spark.sql.codegen.wholeStage=true
 -- not taken pullUp
 SELECT /*+ REPARTITION(id) */ id, if(digits <> 'bad', repeat('x', 200) || string(d) || h, h)
 FROM (SELECT id, digits, CAST(digits AS INT) AS d, string(hash(id)) AS h FROM events);

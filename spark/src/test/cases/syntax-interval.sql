@@ -34,7 +34,7 @@ SELECT start FROM b WHERE interval INTERSECTS ANY('chr4:0-13', 'chr5:0-99') OR i
 -- new syntax
 -- rows (true,2)
 SELECT interval INTERSECTS 'chr4:0-20' AS early, count_if(CASE WHEN (1, 3) INTERSECTS (2, 4) THEN true END) FROM b
-GROUP BY early HAVING (0, count(*)) CONTAINS (1, 2) ORDER BY (1, 2) INTERSECTS (count(*), 99);
+GROUP BY early HAVING (0, count(*)) CONTAINS (1, 2) ORDER BY (1, 2) INTERSECTS (int(early), 99);
 
 -- case correlated
 -- new syntax
@@ -89,3 +89,8 @@ SELECT 1 FROM range(1) WHERE interval INTERSECTS 'chr4:1-2';
 -- error (1, 2) INTERSECTS (1, 2)
 SELECT (1, 2) INTERSECTS (1, 2)
 FROM a WHERE 1 = (;
+
+-- case a-struct-is-read-by-name
+-- new syntax
+-- rows (true,false)
+SELECT struct(9 AS end, 1 AS start) INTERSECTS (2, 3) AS named, (9 AS end, 1 AS start) INTERSECTS (2, 3) AS tuple;

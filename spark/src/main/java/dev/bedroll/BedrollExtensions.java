@@ -4,6 +4,7 @@ import dev.bedroll.spark.catalyst.Landmark;
 import dev.bedroll.spark.catalyst.Repartitions;
 import dev.bedroll.spark.catalyst.Rules;
 import dev.bedroll.spark.config.Settings;
+import dev.bedroll.spark.interval.KeepDynamicPruning;
 import dev.bedroll.spark.interval.PlanIntervalJoin;
 import dev.bedroll.spark.interval.SkipRowGroups;
 import dev.bedroll.spark.prune.NarrowOnVectors;
@@ -46,6 +47,8 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         extensions.injectPreCBORule(session -> Rules.of(new PruneNestedColumns()));
         extensions.injectPlanNormalizationRule(
                 session -> Rules.installLast(session, Rules.of(new PullRowLocalChainAboveExchange())));
+        extensions.injectPlanNormalizationRule(
+                session -> Rules.installLast(session, Rules.of(new KeepDynamicPruning())));
         extensions.injectRuntimeOptimizerRule(session -> Rules.of(new PullRowLocalChainAboveExchange()));
         extensions.injectPlannerStrategy(session -> Repartitions.marker());
         extensions.injectPlannerStrategy(session -> Landmark.strategy());

@@ -1,20 +1,34 @@
 package dev.bedroll.cli;
 
+import static dev.bedroll.spark.catalyst.Scala.optional;
+
+import dev.bedroll.cli.compare.Findings;
+import dev.bedroll.cli.compare.ReportPage;
+import dev.bedroll.cli.compare.Subject;
 import dev.bedroll.cli.demo.Demo;
 import dev.bedroll.cli.engine.SparkOptions;
 import dev.bedroll.cli.measure.BytesRead;
 import dev.bedroll.cli.output.Format;
+import dev.bedroll.cli.output.OutputFile;
+import dev.bedroll.cli.output.Replacement;
+import dev.bedroll.cli.output.Sink;
 import dev.bedroll.cli.run.ErrorText;
 import dev.bedroll.cli.run.ScriptRunner;
+import dev.bedroll.cli.shell.Shell;
 import dev.bedroll.cli.sql.Script;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,15 +47,21 @@ import picocli.CommandLine.UnmatchedArgumentException;
         sortOptions = false,
         mixinStandardHelpOptions = true,
         versionProvider = BedrollCommand.Version.class,
-        customSynopsis = {"bedroll [OPTION...] [-c SQL | -f FILE]", "       bedroll demo"},
+        customSynopsis = {
+            "bedroll [OPTION...] [-c SQL | -f FILE]",
+            "       bedroll compare|explain [OPTION...] [-c SQL | -f FILE]",
+            "       bedroll demo"
+        },
         description = {
-            "Runs SQL over files, on embedded Spark with Bedroll. Without -c or -f it reads standard input. "
-                    + "A quoted path is a table:",
+            "Runs SQL over files, on embedded Spark with Bedroll. Without -c or -f it reads standard input, or at a "
+                    + "terminal opens a shell. A quoted path is a table:",
             "%n  bedroll -c \"SELECT count(*) FROM 'data/exons'\"%n"
         })
 public final class BedrollCommand implements Callable<Integer> {
     /** What a shell reports for a command that SIGPIPE ended. */
     private static final int READER_GONE = 141;
+
+    private static final String HTML = "Also write a page with both plans as pictures.";
 
     private final Streams streams;
 
@@ -49,17 +69,23 @@ public final class BedrollCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init") // Set by picocli.
     private CommandSpec command;
 
-    @Option(names = "-c", paramLabel = "SQL", description = "Run these statements, separated by semicolons.")
-    private @Nullable String sql;
+    @Mixin
+    private ScriptOptions input = new ScriptOptions();
 
-    @Option(names = "-f", paramLabel = "FILE", description = "Run the statements in this file.")
-    private @Nullable String file;
+    @Option(
+            names = "-o",
+            paramLabel = "FILE",
+            description = "Write the last result to this Parquet, CSV, TSV, JSON, JSON Lines or BED file.")
+    private @Nullable Path output;
 
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
             description = "One of: ${COMPLETION-CANDIDATES}. Default: table at a terminal, csv otherwise.")
     private @Nullable Format format;
+
+    @Mixin
+    private PlaceOptions place = new PlaceOptions();
 
     @Mixin
     private SparkOptions spark = new SparkOptions();
@@ -91,10 +117,62 @@ public final class BedrollCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Script script = script();
+        require(output == null || format == null, "-o takes its format from the file's extension, not from --format");
         Format chosen = Objects.requireNonNullElse(format, streams.outIsTerminal() ? Format.TABLE : Format.CSV);
-        new ScriptRunner(spark.newSession(Map.of()), chosen, streams.out()).run(script);
+        Path path = output;
+        Sink file = path == null ? null : usable(() -> new OutputFile(path));
+        if (!input.isGiven() && file == null && streams.inIsTerminal() && streams.outIsTerminal()) {
+            spark.settings();
+            new Shell(() -> new ScriptRunner(newSession(Map.of()), chosen, streams.results(), null), this::failed)
+                    .run();
+        } else {
+            Script script = input.read(streams, command.commandLine());
+            new ScriptRunner(newSession(Map.of()), chosen, streams.results(), file).run(script);
+        }
         return ExitCode.OK;
+    }
+
+    @Command(
+            name = "compare",
+            mixinStandardHelpOptions = true,
+            versionProvider = Version.class,
+            description = "Run a query with Bedroll off and on, check that the rows agree, and show what each cost.")
+    int compare(
+            @Mixin ScriptOptions query,
+            @Option(names = "--timeout", paramLabel = "SECONDS", description = "Stop a run of stock Spark after this.")
+                    @Nullable
+                    Double timeout,
+            @Option(names = "--html", paramLabel = "FILE", description = HTML) @Nullable Path page)
+            throws IOException {
+        require(timeout == null || timeout > 0, "--timeout must be above 0");
+        Duration limit = timeout == null ? null : Duration.ofMillis((long) (timeout * 1000));
+        return report(query, page, subject -> Findings.compare(subject, limit));
+    }
+
+    @Command(
+            name = "explain",
+            mixinStandardHelpOptions = true,
+            versionProvider = Version.class,
+            description = "Show a query's plan and Bedroll's decisions, without running it.")
+    int explain(
+            @Mixin ScriptOptions query,
+            @Option(names = "--html", paramLabel = "FILE", description = HTML) @Nullable Path page)
+            throws IOException {
+        return report(query, page, Findings::explain);
+    }
+
+    private int report(ScriptOptions query, @Nullable Path page, Function<Subject, Findings> study) throws IOException {
+        require(hasNoOwnOptions(), "-c and -f go after the command's name, and it takes neither -o nor --format");
+        if (page != null) {
+            usable(() -> Replacement.check(page));
+        }
+        Script script = query.read(streams, command.commandLine());
+        Findings findings = study.apply(Subject.of(script, newSession(BytesRead.settings())));
+        streams.results().append(findings.text()).flush();
+        if (page != null) {
+            Replacement.write(page, draft -> Files.writeString(draft, new ReportPage(findings).html()));
+        }
+        return findings.disagree() ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 
     @Command(
@@ -103,22 +181,31 @@ public final class BedrollCommand implements Callable<Integer> {
             versionProvider = Version.class,
             description = "Run a few queries on generated data, with Bedroll off and on.")
     void demo() throws IOException {
-        require(sql == null && file == null && format == null, "demo takes none of -c, -f and --format");
-        new Demo(spark.newSession(BytesRead.settings()), streams.out()).run(1);
+        require(hasNoOwnOptions(), "demo takes none of -c, -f, -o and --format");
+        new Demo(newSession(BytesRead.settings()), streams.out()).run(1);
     }
 
-    private Script script() throws IOException {
-        require(sql == null || file == null, "give -c or -f, not both");
-        if (sql != null) {
-            return new Script("SQL", sql);
+    private boolean hasNoOwnOptions() {
+        return !input.isGiven() && format == null && output == null;
+    }
+
+    private SparkSession newSession(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.put("spark.ui.showConsoleProgress", Boolean.toString(streams.errIsTerminal()));
+        all.putAll(place.settings());
+        SparkSession session = spark.newSession(all);
+        optional(session.sparkContext().uiWebUrl())
+                .ifPresent(url -> streams.err().println("Spark's UI is at " + url));
+        return session;
+    }
+
+    /** Turns an objection to an option's value into a usage error. */
+    private <T> T usable(Supplier<T> value) {
+        try {
+            return value.get();
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(), e.getMessage(), e);
         }
-        if (file != null) {
-            try (InputStream in = new FileInputStream(file)) {
-                return Script.decode(file, in.readAllBytes());
-            }
-        }
-        require(!streams.inIsTerminal(), "nothing to run: give -c SQL or -f FILE, or try 'bedroll demo'");
-        return Script.decode("standard input", streams.in().readAllBytes());
     }
 
     private void require(boolean condition, String problem) {

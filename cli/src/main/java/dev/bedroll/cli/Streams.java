@@ -1,5 +1,6 @@
 package dev.bedroll.cli;
 
+import dev.bedroll.cli.output.TerminalWriter;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -10,7 +11,13 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 
 /** The command's standard streams. */
-record Streams(InputStream in, boolean inIsTerminal, Writer out, boolean outIsTerminal, PrintWriter err) {
+record Streams(
+        InputStream in,
+        boolean inIsTerminal,
+        Writer out,
+        boolean outIsTerminal,
+        PrintWriter err,
+        boolean errIsTerminal) {
     /** In UTF-8. The launcher says which streams are terminals. */
     static Streams ofProcess() {
         // Not System.out, which hides failed writes: we would go on computing for a reader that has gone.
@@ -20,6 +27,12 @@ record Streams(InputStream in, boolean inIsTerminal, Writer out, boolean outIsTe
                 Boolean.getBoolean("bedroll.terminal.in"),
                 new BufferedWriter(out),
                 Boolean.getBoolean("bedroll.terminal.out"),
-                new PrintWriter(System.err, true, StandardCharsets.UTF_8));
+                new PrintWriter(System.err, true, StandardCharsets.UTF_8),
+                Boolean.getBoolean("bedroll.terminal.err"));
+    }
+
+    /** For results and anything else that may hold data. */
+    Writer results() {
+        return outIsTerminal ? new TerminalWriter(out) : out;
     }
 }

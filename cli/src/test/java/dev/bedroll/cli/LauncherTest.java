@@ -31,7 +31,7 @@ class LauncherTest {
     void makeCheckout() throws IOException {
         folder = folder.toRealPath();
         checkout = folder.resolve("a checkout");
-        for (String script : List.of("bedroll", "scripts/launch")) {
+        for (String script : List.of("bedroll", "scripts/launch", "scripts/start")) {
             Files.createDirectories(checkout.resolve(script).getParent());
             Files.copy(
                     Path.of(System.getProperty("bedroll.root"), script),
@@ -135,6 +135,7 @@ class LauncherTest {
                 .redirectInput(write(folder.resolve("input"), "input").toFile());
         builder.command().addAll(List.of(args));
         builder.environment().put("JAVA_HOME", folder.toString());
+        builder.environment().put("BEDROLL_ARCHIVE", "off");
         builder.environment().merge("PATH", folder + "/bin", (path, ours) -> ours + ":" + path);
         return builder.start();
     }

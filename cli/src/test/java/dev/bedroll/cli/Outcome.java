@@ -30,8 +30,8 @@ record Outcome(int status, String out, String err) {
         }
         StringWriter err = new StringWriter();
         byte[] bytes = Objects.requireNonNullElse(input, "").getBytes(StandardCharsets.UTF_8);
-        Streams streams =
-                new Streams(new ByteArrayInputStream(bytes), input == null, out, outIsTerminal, new PrintWriter(err));
+        Streams streams = new Streams(
+                new ByteArrayInputStream(bytes), input == null, out, outIsTerminal, new PrintWriter(err), false);
         int status = BedrollCommand.run(streams, args);
         return new Outcome(status, out.toString(), err.toString());
     }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -81,15 +82,21 @@ public final class Cases {
         String query = test.statements().get(last);
         TestSpark.with(spark, settings, () -> {
             execute(spark, test.statements().subList(0, last));
+            List<Outcome> stock = new ArrayList<>();
             for (String adaptive :
                     settings.containsKey(ADAPTIVE) ? List.of(settings.get(ADAPTIVE)) : List.of("true", "false")) {
-                TestSpark.with(spark, Map.of(ADAPTIVE, adaptive), () -> check(spark, test, query, true));
+                stock.clear();
+                TestSpark.with(spark, Map.of(ADAPTIVE, adaptive), () -> check(spark, test, query, true, stock));
             }
-            return TestSpark.with(spark, INTERPRETED, () -> check(spark, test, query, false));
+            // A case may rely on the order in which compiled code evaluates.
+            return settings.containsKey("spark.sql.codegen.wholeStage")
+                    ? null
+                    : TestSpark.with(spark, INTERPRETED, () -> check(spark, test, query, false, stock));
         });
     }
 
-    private static Void check(SparkSession spark, Case test, String query, boolean compiled) {
+    /** {@code known} holds what stock Spark gives, once that has been run. */
+    private static Void check(SparkSession spark, Case test, String query, boolean compiled, List<Outcome> known) {
         if (test.has("error")) {
             for (String text : test.all("error")) {
                 assertThatThrownBy(() -> Outcome.of(spark.sql(query))).hasMessageContaining(text);
@@ -115,9 +122,11 @@ public final class Cases {
         } else {
             assertThat(rows).as("a case that states no rows must give some").isNotEmpty();
         }
-        // Some cases rely on the order in which compiled code evaluates, so stock Spark is asked only in that mode.
-        Outcome stock = TestSpark.with(
-                spark, Map.of("spark.sql.codegen.wholeStage", "true"), () -> Outcome.stock(spark, query));
+        if (known.isEmpty()) {
+            known.add(TestSpark.with(
+                    spark, Map.of("spark.sql.shuffle.partitions", "3"), () -> Outcome.stock(spark, query)));
+        }
+        Outcome stock = known.get(0);
         assertThat(rows)
                 .as("rows of%n%s", ours.plan())
                 .isEqualTo(test.has("ordered") ? stock.rows() : stock.sortedRows());

@@ -16,7 +16,6 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
@@ -87,22 +86,22 @@ public final class Demo {
     }
 
     private void printCosts(Cost off, Cost on) throws IOException {
-        printRow("", "Bedroll off", "Bedroll on", "off / on");
-        printRow("time", Units.seconds(off.seconds()), Units.seconds(on.seconds()), ratio(off.seconds(), on.seconds()));
+        print("    " + Units.row(Units.HEADINGS));
+        printRow(
+                "time",
+                Units.seconds(off.seconds()),
+                Units.seconds(on.seconds()),
+                Units.ratio(off.seconds(), on.seconds()));
         printBytes("bytes read", (double) off.bytesRead(), (double) on.bytesRead());
         printBytes("bytes shuffled", (double) off.bytesShuffled(), (double) on.bytesShuffled());
     }
 
     private void printBytes(String label, double off, double on) throws IOException {
-        printRow(label, Numbers.bytes(off), Numbers.bytes(on), ratio(off, on));
-    }
-
-    private static String ratio(double off, double on) {
-        return on == 0 ? "-" : String.format(Locale.ROOT, "%.1f", off / on);
+        printRow(label, Numbers.bytes(off), Numbers.bytes(on), Units.ratio(off, on));
     }
 
     private void printRow(String label, String off, String on, String ratio) throws IOException {
-        print("    %-14s %13s %13s %10s".formatted(label, off, on, ratio));
+        print("    " + Units.row(List.of(label, off, on, ratio)));
     }
 
     private void print(String line) throws IOException {

@@ -25,8 +25,11 @@ public final class EmbeddedSpark {
         Map<String, Object> all = new HashMap<>();
         all.put("spark.app.name", "bedroll");
         all.put("spark.master", "local[*]");
-        all.put("spark.driver.host", "127.0.0.1");
-        all.put("spark.driver.bindAddress", "127.0.0.1");
+        // A real cluster's executors must be able to reach the driver.
+        if (settings.getOrDefault("spark.master", "local").startsWith("local")) {
+            all.put("spark.driver.host", "127.0.0.1");
+            all.put("spark.driver.bindAddress", "127.0.0.1");
+        }
         all.put("spark.ui.enabled", "false");
         all.put("spark.sql.warehouse.dir", temporaryFolder().toString());
         // There is one user, and isolation makes generated code look for each class over the network first.

@@ -6,7 +6,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** CSV with a header, quoted as in RFC 4180. NULL is an empty field, and an empty string is {@code ""}. */
-record CsvPrinter(StructType schema, Writer out) implements RowPrinter {
+record CsvPrinter(StructType schema, char separator, Writer out) implements RowPrinter {
     @Override
     public void begin() throws IOException {
         row(schema.fieldNames());
@@ -16,7 +16,7 @@ record CsvPrinter(StructType schema, Writer out) implements RowPrinter {
     public void row(@Nullable String[] cells) throws IOException {
         for (int i = 0; i < cells.length; i++) {
             if (i > 0) {
-                out.write(',');
+                out.write(separator);
             }
             String cell = cells[i];
             if (cell != null) {
@@ -26,10 +26,10 @@ record CsvPrinter(StructType schema, Writer out) implements RowPrinter {
         out.write('\n');
     }
 
-    private static boolean needsQuotes(String cell) {
+    private boolean needsQuotes(String cell) {
         for (int i = 0; i < cell.length(); i++) {
             char c = cell.charAt(i);
-            if (c == ',' || c == '"' || c == '\n' || c == '\r') {
+            if (c == separator || c == '"' || c == '\n' || c == '\r') {
                 return true;
             }
         }

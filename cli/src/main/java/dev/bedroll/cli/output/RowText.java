@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
@@ -80,6 +81,9 @@ final class RowText {
                 return join(
                         "{", names.length, i -> names[i] + ": " + fields.get(i).format(row, i), "}");
             };
+        }
+        if (type instanceof StringType || type instanceof IntegralType) {
+            return (values, position) -> values.get(position, type).toString();
         }
         Expression shown = new ToPrettyString(new BoundReference(0, type, false), Option.apply(timeZone));
         return (values, position) -> shown.eval(new GenericInternalRow(new Object[] {values.get(position, type)}))

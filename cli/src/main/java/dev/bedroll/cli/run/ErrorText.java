@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.bedroll.cli.output.TerminalText;
 import dev.bedroll.cli.sql.Rewrite;
 import dev.bedroll.cli.sql.StatementException;
+import dev.bedroll.spark.bed.BadRowException;
 import java.util.List;
 import java.util.OptionalInt;
 import org.apache.commons.lang3.StringUtils;
@@ -22,8 +23,9 @@ public final class ErrorText {
     public static String of(Throwable failure) {
         List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
         Throwable root = chain.get(chain.size() - 1);
-        Throwable main =
-                chain.stream().filter(link -> !isWrapper(link)).findFirst().orElse(root);
+        Throwable main = root instanceof BadRowException
+                ? root
+                : chain.stream().filter(link -> !isWrapper(link)).findFirst().orElse(root);
         String text = "error: " + message(main);
         if (!text.contains(message(root))) {
             text += "\ncaused by: " + message(root);
@@ -48,7 +50,7 @@ public final class ErrorText {
 
     private static String message(Throwable failure) {
         if (failure instanceof OutOfMemoryError) {
-            return "out of memory (" + failure.getMessage() + "). To raise the heap: BEDROLL_JAVA_OPTS=-Xmx16g";
+            return "out of memory (" + failure.getMessage() + "). To raise the heap: --memory 16g";
         }
         String message = failure instanceof AnalysisException analysis ? analysis.message() : failure.getMessage();
         if (message == null || message.isBlank()) {

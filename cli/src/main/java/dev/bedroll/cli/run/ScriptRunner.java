@@ -4,6 +4,7 @@ import static dev.bedroll.spark.catalyst.Scala.optional;
 import static java.util.stream.Collectors.joining;
 
 import dev.bedroll.cli.output.Format;
+import dev.bedroll.cli.output.Sink;
 import dev.bedroll.cli.sql.QuotedPaths;
 import dev.bedroll.cli.sql.Rewrite;
 import dev.bedroll.cli.sql.Script;
@@ -13,11 +14,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Arrays;
-import java.util.Iterator;
+import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.CommandResultExec;
@@ -26,12 +26,20 @@ import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.execution.command.SetCommand;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.runtime.BoxedUnit;
 
-/** Runs a script's statements in turn and prints their results. The first one that fails ends it. */
-public record ScriptRunner(SparkSession session, Format format, Writer out) {
+/** Runs a script's statements in turn and prints their results. The first one that fails ends it.
+ *
+ * @param file where the last statement's result goes instead
+ */
+public record ScriptRunner(
+        SparkSession session,
+        Format format,
+        Writer out,
+        @Nullable Sink file) {
     /** A result that cannot be longer is collected, which lets a LIMIT stop after its first few partitions. */
     private static final long FEW_ROWS = 10_000;
 
@@ -40,10 +48,16 @@ public record ScriptRunner(SparkSession session, Format format, Writer out) {
 
     /** Throws {@link StatementException} when a statement fails. */
     public void run(Script script) throws IOException {
-        for (Statement statement : script.statements(session.sessionState().sqlParser())) {
+        List<Statement> statements = script.statements(session.sessionState().sqlParser());
+        for (Statement statement : statements) {
             Rewrite sql = QuotedPaths.rewrite(statement, session);
             try {
-                print(session.sql(sql.text()));
+                Dataset<Row> result = session.sql(sql.text());
+                if (file != null && statement.equals(statements.get(statements.size() - 1))) {
+                    save(result, file);
+                } else {
+                    print(result);
+                }
             } catch (Exception e) { // Spark throws checked exceptions without declaring them.
                 throw new StatementException(sql, e);
             }
@@ -56,11 +70,26 @@ public record ScriptRunner(SparkSession session, Format format, Writer out) {
         if (query.logical() instanceof ExplainCommand explain) {
             printPlan(explain, result);
         } else if (!result.schema().isEmpty() && !isAssignment(query.logical())) {
-            SQLExecution.withNewExecutionId(query, Option.apply("print"), () -> {
-                printRows(result.schema(), query);
-                return BoxedUnit.UNIT;
-            });
+            deliver(result, Sink.printing(format, out));
         }
+    }
+
+    private void save(Dataset<Row> result, Sink sink) {
+        if (result.schema().isEmpty()) {
+            throw new IllegalArgumentException("the last statement has no result to write");
+        }
+        deliver(result, sink);
+    }
+
+    private void deliver(Dataset<Row> result, Sink sink) {
+        SQLExecution.withNewExecutionId(result.queryExecution(), Option.apply("print"), () -> {
+            try {
+                deliver(result.schema(), result.queryExecution(), sink);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return BoxedUnit.UNIT;
+        });
     }
 
     private void printPlan(ExplainCommand explain, Dataset<Row> result) throws IOException {
@@ -83,27 +112,24 @@ public record ScriptRunner(SparkSession session, Format format, Writer out) {
                 && set.kv().get()._2().isDefined();
     }
 
-    private void printRows(StructType schema, QueryExecution query) {
+    private void deliver(StructType schema, QueryExecution query, Sink sink) throws IOException {
         boolean few = optional(query.optimizedPlan().maxRows())
                 .filter(max -> (Long) max <= FEW_ROWS)
                 .isPresent();
         if (few || query.executedPlan() instanceof CommandResultExec) {
-            printRows(
-                    schema, Arrays.asList(query.executedPlan().executeCollect()).iterator());
+            sink.accept(
+                    session,
+                    schema,
+                    Arrays.asList(query.executedPlan().executeCollect()).iterator());
         } else if (session.sparkContext().isLocal()) {
             try (RowStream rows = new RowStream(query.toRdd())) {
-                printRows(schema, rows);
+                sink.accept(session, schema, rows);
             }
         } else {
-            printRows(schema, CollectionConverters.asJava(query.executedPlan().executeToIterator()));
-        }
-    }
-
-    private void printRows(StructType schema, Iterator<InternalRow> rows) {
-        try {
-            format.print(schema, rows, session.sessionState().conf().sessionLocalTimeZone(), out);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            sink.accept(
+                    session,
+                    schema,
+                    CollectionConverters.asJava(query.executedPlan().executeToIterator()));
         }
     }
 }

@@ -1,41 +1,38 @@
 package dev.bedroll.cli.sql;
 
+import dev.bedroll.cli.files.DelimitedFormat;
+import dev.bedroll.cli.files.JsonFormat;
+import dev.bedroll.spark.bed.TextInput;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 
-/** The formats that a quoted path can have, and how Spark is to read them. A row that does not parse is an error. */
+/** The formats that a quoted path can have, and the sources that read them. */
 enum FileFormat {
-    PARQUET("parquet", "", "parquet"),
-    ORC("orc", "", "orc"),
-    JSON_LINES("json", "mode = 'FAILFAST'", "json|jsonl|ndjson"),
-    CSV("csv", delimited(","), "csv"),
-    TSV("csv", delimited("\\t"), "tsv");
+    PARQUET("parquet", "parquet"),
+    ORC("orc", "orc"),
+    JSON(JsonFormat.class.getName(), "json|jsonl|ndjson"),
+    DELIMITED(DelimitedFormat.class.getName(), "csv|tsv"),
+    BED("bed", "bed|bedgraph|narrowpeak|broadpeak");
 
     private final String source;
-    private final String options;
     private final Pattern fileNames;
 
-    FileFormat(String source, String options, String extensions) {
+    FileFormat(String source, String extensions) {
         this.source = source;
-        this.options = options;
-        this.fileNames = Pattern.compile("\\.(" + extensions + ")(\\.(gz|bz2))?$", Pattern.CASE_INSENSITIVE);
+        this.fileNames = Pattern.compile("\\.(" + extensions + ")$", Pattern.CASE_INSENSITIVE);
     }
 
     /** By the extension. Parquet files often have none. */
     static FileFormat of(String fileName) {
         return Arrays.stream(values())
-                .filter(format -> format.fileNames.matcher(fileName).find())
+                .filter(format -> format.fileNames
+                        .matcher(TextInput.uncompressed(fileName))
+                        .find())
                 .findFirst()
                 .orElse(PARQUET);
     }
 
     String reference(String quotedPath) {
-        return " " + source + "." + quotedPath + (options.isEmpty() ? "" : " WITH (" + options + ")");
-    }
-
-    /** Quoting as in RFC 4180, which is not Spark's default. */
-    private static String delimited(String separator) {
-        return "sep = '" + separator + "', header = true, inferSchema = true, escape = '\"', multiLine = true, "
-                + "mode = 'FAILFAST'";
+        return " `" + source + "`." + quotedPath;
     }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.parser.SqlStatementSplitResult;
+import org.apache.spark.sql.execution.SparkSqlParser;
 
 /**
  * Statements separated by semicolons, as the user wrote them.
@@ -31,6 +32,12 @@ public record Script(String name, String text) {
         } catch (CharacterCodingException e) {
             throw new IllegalArgumentException(name + " is not " + charset + " text");
         }
+    }
+
+    /** Whether {@code text} is blank, or ends in a semicolon outside any string, comment or BEGIN block. */
+    public static boolean isComplete(String text) {
+        SqlStatementSplitResult split = new SparkSqlParser().splitStatements(new Script("", text).standIn());
+        return split.partialStatement().isEmpty() && !split.hasUnclosedComment();
     }
 
     /** Splits as Spark does, which keeps a {@code BEGIN ... END} block whole. */

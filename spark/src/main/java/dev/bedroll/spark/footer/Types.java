@@ -28,6 +28,17 @@ public final class Types {
         return parts;
     }
 
+    public static Stream<List<String>> leafPaths(StructType schema) {
+        return leafPaths(List.of(), schema);
+    }
+
+    private static Stream<List<String>> leafPaths(List<String> path, DataType type) {
+        Map<String, DataType> parts = parts(type);
+        return parts.isEmpty() && !path.isEmpty()
+                ? Stream.of(path)
+                : parts.entrySet().stream().flatMap(part -> leafPaths(step(path, part.getKey()), part.getValue()));
+    }
+
     public static List<String> step(List<String> path, String name) {
         return Stream.concat(path.stream(), Stream.of(name)).toList();
     }

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
@@ -45,6 +47,9 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
     private final long rowGroupsSkipped;
     private @Nullable CodegenSupport parent;
     private transient @Nullable JavaRDD<Joiner> joiners;
+
+    /** Not the operator's own monitor, which a side's subquery needs while the side waits for it. */
+    private final Lock starting = new ReentrantLock();
 
     /** {@code residual} is bound to the probe payload followed by the build payload. */
     public IntervalJoinExec(
@@ -121,19 +126,24 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
     }
 
     /** Made once, so that a plan that is run again neither broadcasts nor shuffles again. */
-    private synchronized JavaRDD<Joiner> joiners() {
-        if (joiners == null) {
-            JavaRDD<byte[]> probes = blocks(left());
-            JavaRDD<byte[]> build = blocks(right());
-            joiners = spec.broadcasts()
-                    ? Distributions.broadcast(probes, build, task())
-                    : Distributions.byRange(probes, build, spec, task());
-            SQLMetric skipped = longMetric(JoinMetrics.SKIPPED);
-            skipped.set(rowGroupsSkipped);
-            SQLMetrics.postDriverMetricUpdates(
-                    sparkContext(), sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), seqOf(skipped));
+    private JavaRDD<Joiner> joiners() {
+        starting.lock();
+        try {
+            joiners = joiners == null ? start() : joiners;
+            return joiners;
+        } finally {
+            starting.unlock();
         }
-        return joiners;
+    }
+
+    private JavaRDD<Joiner> start() {
+        SQLMetric skipped = longMetric(JoinMetrics.SKIPPED);
+        skipped.set(rowGroupsSkipped);
+        SQLMetrics.postDriverMetricUpdates(
+                sparkContext(), sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), seqOf(skipped));
+        return spec.broadcasts()
+                ? Distributions.broadcast(blocks(left()), blocks(right()), task())
+                : Distributions.byRange(blocks(left()), blocks(right()), spec, task());
     }
 
     private static JavaRDD<byte[]> blocks(SparkPlan side) {

@@ -96,9 +96,14 @@ final class IntervalJoinPlanner {
                 boundResidual,
                 seq(output),
                 0,
-                PackIntervalsExec.over(new PlanLater(probe), probeRange, probePayload, kind.keepsUnmatchedProbes()),
                 PackIntervalsExec.over(
-                        new PlanLater(build), layout.build().range, buildPayload, kind == JoinKind.FULL));
+                        new PlanLater(probe),
+                        probeRange,
+                        probePayload,
+                        kind.keepsUnmatchedProbes(),
+                        layout.broadcasts() && !probePayload.isEmpty()),
+                PackIntervalsExec.over(
+                        new PlanLater(build), layout.build().range, buildPayload, kind == JoinKind.FULL, false));
         return columns.equals(output) ? exec : new ProjectExec(seq(columns), exec);
     }
 

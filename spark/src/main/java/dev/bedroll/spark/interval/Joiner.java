@@ -131,6 +131,9 @@ public final class Joiner {
         Candidates pairs = requireNonNull(candidates);
         while (pairs.next()) {
             pointAtProbe(pairs.probe());
+            if (kind.givesPairs() || !task.residual().isEmpty()) {
+                DeferredFailure.check(probe);
+            }
             if (accept(pairs.build())) {
                 if (kind.givesPairs()) {
                     return true;
@@ -182,6 +185,7 @@ public final class Joiner {
         while (lone.hasNext()) {
             pointAtProbe(lone.nextLong());
             if ((Block.flags(probeBlock, probeRecord) & Block.CROSSES) == 0 && kind.givesAlone(matched())) {
+                DeferredFailure.check(probe);
                 return true;
             }
         }

@@ -34,6 +34,7 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
     final Coordinate end;
     private final Seq<Expression> payload;
     final boolean keepsAll;
+    private final boolean defersFailures;
     private final Attribute block;
     private @Nullable CodegenSupport parent;
 
@@ -41,13 +42,14 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
     private String writer = "";
     private String emit = "";
 
-    /** With {@code keepsAll}, rows that can match nothing are packed too. */
+    /** With {@code keepsAll}, rows that can match nothing are packed too. See also {@link DeferredFailure}. */
     public PackIntervalsExec(
             Seq<Expression> keys,
             Expression start,
             Expression end,
             Seq<Expression> payload,
             boolean keepsAll,
+            boolean defersFailures,
             Attribute block,
             SparkPlan child) {
         super(child);
@@ -56,19 +58,21 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
         this.end = (Coordinate) end;
         this.payload = payload;
         this.keepsAll = keepsAll;
+        this.defersFailures = defersFailures;
         this.block = block;
     }
 
     /** The operator under a {@link PipelineBreakExec}, as the join pulls its blocks. */
-    static SparkPlan over(SparkPlan input, Range range, List<Attribute> payload, boolean keepsAll) {
+    static SparkPlan over(
+            SparkPlan input, Range range, List<Attribute> payload, boolean keepsAll, boolean defersFailures) {
         Attribute block = Expressions.newAttribute("block", DataTypes.BinaryType, false);
         return new PipelineBreakExec(new PackIntervalsExec(
-                range.binaryKeys(), range.first(), range.last(), seq(payload), keepsAll, block, input));
+                range.binaryKeys(), range.first(), range.last(), seq(payload), keepsAll, defersFailures, block, input));
     }
 
     @Override
     protected List<Object> args() {
-        return List.of(keys, start, end, payload, keepsAll, block, child());
+        return List.of(keys, start, end, payload, keepsAll, defersFailures, block, child());
     }
 
     @Override
@@ -79,7 +83,7 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
 
     @Override
     public SparkPlan withNewChildInternal(SparkPlan child) {
-        return new PackIntervalsExec(keys, start, end, payload, keepsAll, block, child);
+        return new PackIntervalsExec(keys, start, end, payload, keepsAll, defersFailures, block, child);
     }
 
     @Override
@@ -133,6 +137,12 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
         return ((CodegenSupport) child()).inputRDDs();
     }
 
+    /** The payload's columns are computed in {@link #doConsume}, where their failures can be caught. */
+    @Override
+    public AttributeSet usedInputs() {
+        return AttributeSet.apply(Scala.concat(keys, List.of(start, end)));
+    }
+
     @Override
     public boolean needCopyResult() {
         return false;
@@ -166,7 +176,7 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
                 .let("emit", emit)
                 .let(
                         "evaluate",
-                        Stream.of(key, first, last, columns)
+                        Stream.of(key, first, last)
                                 .map(value -> value.code() + "\n")
                                 .collect(joining()))
                 .let("key", key.value())
@@ -175,12 +185,22 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
                 .let("isNull", first.isNull() + " || " + last.isNull())
                 .let("payload", columns.value())
                 .let("keepsAll", keepsAll)
+                .let("defers", defersFailures)
+                .let("Deferred", DeferredFailure.class.getName())
+                .let("computePayload", columns.code())
                 .of("""
                     $evaluate
-                    if (!($isNull || $key.anyNull())) {
-                      $writer.add($key, $start, $end, $payload);
-                    } else if ($keepsAll) {
-                      $writer.addUnmatchable($payload);
+                    boolean $canMatch = !($isNull || $key.anyNull());
+                    if ($canMatch || $keepsAll) {
+                      UnsafeRow $row;
+                      try {
+                        $computePayload
+                        $row = $payload;
+                      } catch (Exception $failure) {
+                        $row = $Deferred.payload($failure, $defers);
+                      }
+                      if ($canMatch) $writer.add($key, $start, $end, $row);
+                      else $writer.addUnmatchable($row);
                     }
                     if ($writer.isFull()) $emit
                     """);

@@ -3,7 +3,9 @@ package dev.bedroll.spark.shuffle;
 import static dev.bedroll.spark.catalyst.Scala.list;
 
 import dev.bedroll.spark.catalyst.Stages;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
@@ -38,8 +40,21 @@ record InputGroup(List<SparkPlan> inputs, List<SparkPlan> consumers) {
         }
         List<SparkPlan> inputs = new ArrayList<>();
         List<SparkPlan> consumers = new ArrayList<>(above);
-        Stages.operators(operator).forEach(below -> (isInput(below) ? inputs : consumers).add(below));
-        inputs.removeIf(Stages::isBroadcast);
+        Deque<SparkPlan> pending = new ArrayDeque<>(List.of(operator));
+        while (!pending.isEmpty()) {
+            SparkPlan next = pending.removeFirst();
+            if (isInput(next)) {
+                inputs.add(next);
+                continue;
+            }
+            consumers.add(next);
+            List<SparkPlan> children = list(next.children());
+            children.removeIf(Stages::isBroadcast);
+            // Any other operator with several inputs has the partitions of its first, if of any.
+            int paired = pairsPartitions(next) ? children.size() : Math.min(1, children.size());
+            pending.addAll(children.subList(0, paired));
+            children.subList(paired, children.size()).forEach(child -> collect(child, List.copyOf(consumers), groups));
+        }
         groups.add(new InputGroup(inputs, consumers));
     }
 

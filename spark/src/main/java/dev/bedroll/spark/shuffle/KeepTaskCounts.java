@@ -51,7 +51,8 @@ public final class KeepTaskCounts implements UnaryOperator<SparkPlan> {
                 .sum();
         int written = shuffles.get(0).shuffle().numPartitions();
         int tasks = SizeStages.taskCounts(shuffles.get(0)).worthStarting(bytes);
-        if (tasks >= written) {
+        if (tasks >= written
+                || shuffles.stream().anyMatch(shuffle -> shuffle.shuffle().numPartitions() != written)) {
             return;
         }
         for (ShuffleQueryStageExec shuffle : shuffles) {

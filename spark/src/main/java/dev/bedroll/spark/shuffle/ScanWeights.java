@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.types.DataType;
 
 /**
  * The work in the files of one scan, in about the time that it takes to decode one value.
@@ -47,7 +46,7 @@ record ScanWeights(Map<String, List<Group>> groups, double perByte) implements S
         List<FileFooter> footers = files.files().size() <= MAX_FOOTERS
                 ? files.footers().stream().flatMap(Optional::stream).toList()
                 : files.statistics().map(ScanStatistics::sampledFooters).orElse(List.of());
-        List<List<String>> leaves = leafPaths(List.of(), scan.requiredSchema()).toList();
+        List<List<String>> leaves = Types.leafPaths(scan.requiredSchema()).toList();
         Map<String, List<Group>> groups = new HashMap<>();
         footers.forEach(footer -> groups.put(FileTasks.nameOf(footer.file()), weigh(footer, leaves)));
         double weight = groups.values().stream()
@@ -58,14 +57,6 @@ record ScanWeights(Map<String, List<Group>> groups, double perByte) implements S
                 .mapToDouble(footer -> (double) footer.file().getLen())
                 .sum();
         return footers.isEmpty() ? Optional.empty() : Optional.of(new ScanWeights(groups, weight / bytes));
-    }
-
-    private static Stream<List<String>> leafPaths(List<String> path, DataType type) {
-        Map<String, DataType> parts = Types.parts(type);
-        return parts.isEmpty() && !path.isEmpty()
-                ? Stream.of(path)
-                : parts.entrySet().stream()
-                        .flatMap(part -> leafPaths(Types.step(path, part.getKey()), part.getValue()));
     }
 
     private static List<Group> weigh(FileFooter footer, List<List<String>> paths) {

@@ -106,9 +106,8 @@ public final class ResolveIntervalTests implements UnaryOperator<LogicalPlan> {
         }
         throw Errors.analysis(
                 test,
-                test.operator + " takes (start, end), interval, a region such as 'chr1:1000-2000', or a struct with the"
-                        + " fields start and end, not " + operand.sql() + " of type "
-                        + operand.dataType().simpleString());
+                test.operator + " takes (start, end), interval, or a region such as 'chr1:1000-2000', not "
+                        + operand.sql() + " of type " + operand.dataType().simpleString());
     }
 
     /** A single position is the interval of that one base. */

@@ -138,4 +138,23 @@ class RealTaskCountsTest {
                 .extracting(ShuffleExchangeExec::numPartitions)
                 .containsExactly(200);
     }
+
+    /** The interval join comes to broadcast b, whose shuffle then lies under the last join but is not paired by it. */
+    @Test
+    void theBuildSideOfAnIntervalJoinKeepsAllItsPartitions() {
+        spark.conf().unset("spark.sql.autoBroadcastJoinThreshold");
+        spark.conf().unset(Settings.MIN_BYTES_PER_TASK.key());
+        spark.conf().set(Settings.TARGET_PARTITIONS.key(), 2);
+        String few = "(SELECT id * %d AS k FROM range(0, 9000000, 1, %d) WHERE id * id < 10000)";
+        String counted = "(SELECT k, count(*) OVER (PARTITION BY k) AS n FROM " + few + ")";
+
+        Outcome outcome = Outcome.checked(
+                spark,
+                "SELECT /*+ MERGE(r) */ count(*), sum(a.n) FROM " + counted.formatted(2, 4) + " a SEMI JOIN "
+                        + counted.formatted(3, 8) + " b ON a.k >= b.k AND a.k < b.k + 3 AND a.n <= b.n JOIN "
+                        + few.formatted(1, 4) + " r ON r.k = a.k");
+
+        assertThat(outcome.rows()).containsExactly("(50,50)");
+        assertThat(outcome.decisions()).anyMatch(decision -> decision.detail().startsWith("broadcasts the right"));
+    }
 }

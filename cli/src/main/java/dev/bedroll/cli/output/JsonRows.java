@@ -1,0 +1,32 @@
+package dev.bedroll.cli.output;
+
+import dev.bedroll.spark.catalyst.Scala;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.util.Iterator;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.json.JSONOptions;
+import org.apache.spark.sql.catalyst.json.JacksonGenerator;
+import org.apache.spark.sql.types.StructType;
+
+/** Prints each row as a JSON object on a line of its own. */
+final class JsonRows {
+    private JsonRows() {}
+
+    static void print(StructType schema, Iterator<InternalRow> rows, String timeZone, boolean inArray, Writer out)
+            throws IOException {
+        StringWriter object = new StringWriter();
+        JacksonGenerator json = new JacksonGenerator(
+                schema, object, new JSONOptions(Scala.map(Map.of("ignoreNullFields", "false")), timeZone, ""));
+        out.write(inArray ? "[\n" : "");
+        while (rows.hasNext()) {
+            json.write(rows.next());
+            json.flush();
+            out.append(object.getBuffer()).write(inArray && rows.hasNext() ? ",\n" : "\n");
+            object.getBuffer().setLength(0);
+        }
+        out.write(inArray ? "]\n" : "");
+    }
+}

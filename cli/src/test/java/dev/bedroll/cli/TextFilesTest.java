@@ -1,0 +1,95 @@
+package dev.bedroll.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** CSV and JSON as people save them. */
+class TextFilesTest {
+    private static final String CSV = "name,n,zip\nZoë,1,01234\n\"a, b\",,99999\n";
+    private static final String JSON =
+            "{\"n\": 1, \"name\": \"Zoë\", \"zip\": \"01234\"}\n{\"name\": \"a, b\", \"zip\": \"99999\"}\n";
+
+    @TempDir
+    Path folder;
+
+    private String from(String name, byte[] bytes) throws IOException {
+        return " FROM '" + Files.write(folder.resolve(name), bytes) + "'";
+    }
+
+    private static byte[] utf8(String text) {
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(utf8(text));
+        }
+        return bytes.toByteArray();
+    }
+
+    static Stream<Arguments> forms() throws IOException {
+        return Stream.of(
+                Arguments.of("t.csv", utf8("\uFEFF" + CSV.replace("\n", "\r\n"))),
+                Arguments.of("t.csv", utf8("Sales, by region\n\n" + CSV + ",,\n\n")),
+                Arguments.of("t.csv", utf8("Sales;;\n;;\nname;n;zip\nZoë;1;01234\na, b;;99999")),
+                Arguments.of("t.csv", utf8("sep=|\nname|n|zip\nZoë|1|01234\na, b||99999\n")),
+                Arguments.of("t.csv", CSV.getBytes(Charset.forName("windows-1252"))),
+                Arguments.of("t.TSV", "name\tn\tzip\nZoë\t1\t01234\na, b\t\t99999\n".getBytes(StandardCharsets.UTF_16)),
+                Arguments.of("é t.CSV.GZ", gzip(CSV)),
+                Arguments.of("t.jsonl", utf8("\uFEFF" + JSON.replace("\n", "\r\n\r\n"))),
+                Arguments.of(
+                        "t.json", utf8("[\n" + JSON.replaceFirst("\n", ",\n").replace(", \"", ",\n  \"") + "]")),
+                Arguments.of("t.NDJSON.GZ", gzip(JSON)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("forms")
+    void readsLikeACleanFile(String name, byte[] bytes) throws IOException {
+        assertThat(Outcome.csv("SELECT name, n + 0 AS n, zip" + from(name, bytes)))
+                .isEqualTo(CSV);
+    }
+
+    @Test
+    void aFirstRowOfDataIsNoHeader() throws IOException {
+        assertThat(Outcome.csv("SELECT *" + from("t.csv", utf8("a,1\nb,2\n"))))
+                .isEqualTo("column1,column2\na,1\nb,2\n");
+    }
+
+    static Stream<Arguments> faults() throws IOException {
+        return Stream.of(
+                Arguments.of("t.csv", utf8(CSV + "short,2\nx,3,4\n"), "line 4: the row has 2 columns and the table 3"),
+                Arguments.of("t.csv", utf8(CSV + "x,1,2,3"), "line 4: the row has 4 columns"),
+                Arguments.of("t.csv", utf8(CSV + "x,1,\"open\ny,2,3\n"), "a quote is misplaced or never closed"),
+                Arguments.of("t.csv", utf8(CSV + "x".repeat(17 << 20)), "the line is longer than"),
+                Arguments.of("t.csv.gz", Arrays.copyOf(gzip(CSV), 30), "cut short"),
+                Arguments.of("t.jsonl", utf8(JSON + "{\"n\": }\n"), "t.jsonl, line 3: "),
+                Arguments.of("t.json", utf8("[" + JSON.lines().findFirst().orElseThrow()), "end-of-input"),
+                Arguments.of("t.json", utf8("[1, 2]"), "line 1: a row must be an object"),
+                Arguments.of("t.jsonl.gz", Arrays.copyOf(gzip(JSON), 40), "cut short"),
+                Arguments.of("t.bed", utf8("chr1 1 2\nchr1 9 5\n"), "t.bed, line 2: start 9 is after end 5"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("faults")
+    void aFaultIsAShortErrorThatNamesTheFile(String name, byte[] bytes, String cause) throws IOException {
+        assertThat(Outcome.error("SELECT count(*)" + from(name, bytes)))
+                .contains(name, cause)
+                .hasSizeLessThan(600);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.bedroll.spark.bed;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the fields of each BED line straight into a row. */
+final class BedCursor implements TextTableFormat.Cursor {
+    private final BedLines line;
+    private final StructField[] columns;
+
+    /** For each column its place in the row, or -1 if it is only checked. */
+    private final int[] places;
+
+    private final UnsafeRowWriter row;
+
+    BedCursor(BedLines line, StructType all, StructType wanted) {
+        this.line = line;
+        this.columns = all.fields();
+        this.places = Arrays.stream(all.fieldNames())
+                .mapToInt(name -> Arrays.asList(wanted.fieldNames()).indexOf(name))
+                .toArray();
+        this.row = new UnsafeRowWriter(wanted.length());
+    }
+
+    @Override
+    public @Nullable InternalRow next() {
+        if (!line.advance()) {
+            return null;
+        }
+        if (line.fields() != columns.length) {
+            throw line.lines.bad("the row has " + line.fields() + " columns and the table " + columns.length);
+        }
+        row.reset();
+        row.zeroOutNullBytes();
+        for (int field = 0; field < columns.length; field++) {
+            if (!write(line, field, columns[field].dataType(), row, places[field])) {
+                throw line.lines.bad(columns[field].name() + " " + line.quoted(field) + " is not of type "
+                        + columns[field].dataType().simpleString());
+            }
+        }
+        return row.getRow();
+    }
+
+    /** Writes a field unless {@code place} is negative, or returns false if it is not of that type. */
+    static boolean write(BedLines line, int field, DataType type, UnsafeRowWriter row, int place) {
+        if (type instanceof StringType) {
+            if (place >= 0) {
+                row.write(place, line.lines.buffer, line.from(field), line.to(field) - line.from(field));
+            }
+            return true;
+        }
+        if (line.isAbsent(field)) {
+            if (place >= 0) {
+                row.setNullAt(place);
+            }
+            return true;
+        }
+        if (type instanceof ArrayType) {
+            return writeList(line, field, row, place);
+        }
+        long whole = line.whole(field);
+        if (type instanceof DoubleType) {
+            return writeReal(whole == BedLines.NOT_WHOLE ? line.text(field) : null, whole, row, place);
+        }
+        if (place >= 0 && type instanceof IntegerType) {
+            row.write(place, (int) whole);
+        } else if (place >= 0) {
+            row.write(place, whole);
+        }
+        return type instanceof IntegerType ? whole == (int) whole : whole != BedLines.NOT_WHOLE;
+    }
+
+    private static boolean writeReal(@Nullable String text, long whole, UnsafeRowWriter row, int place) {
+        try {
+            double value = text == null ? (double) whole : new BigDecimal(text).doubleValue();
+            if (place >= 0) {
+                row.write(place, value);
+            }
+            return true;
+        } catch (NumberFormatException notANumber) {
+            return false;
+        }
+    }
+
+    /** Numbers with a comma after each, or after all but the last. */
+    private static boolean writeList(BedLines line, int field, UnsafeRowWriter row, int place) {
+        byte[] bytes = line.lines.buffer;
+        int end = line.to(field);
+        int count = 0;
+        for (int at = line.from(field); at < end; at++) {
+            count += bytes[at] == ',' || at == end - 1 ? 1 : 0;
+        }
+        int[] numbers = new int[count];
+        for (int i = 0, from = line.from(field); i < count; i++) {
+            int to = from;
+            while (to < end && bytes[to] != ',') {
+                to++;
+            }
+            long number = line.whole(from, to);
+            if (number != (int) number) {
+                return false;
+            }
+            numbers[i] = (int) number;
+            from = to + 1;
+        }
+        if (place >= 0) {
+            int start = row.cursor();
+            row.write(UnsafeArrayData.fromPrimitiveArray(numbers));
+            row.setOffsetAndSizeFromPreviousCursor(place, start);
+        }
+        return true;
+    }
+
+    @Override
+    public void close() throws IOException {
+        line.close();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.bedroll.spark.bed;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
+
+/** The lines that begin in one split of a text file, each as a range of one buffer. LF, CRLF or CR ends a line. */
+final class Lines implements Closeable {
+    byte[] buffer = new byte[1 << 16];
+    int from;
+    int to;
+
+    private final Path file;
+    private final InputStream in;
+    private final long end;
+    private final boolean countsLines;
+    private long bufferPosition;
+    private int next;
+    private int filled;
+    private long line;
+    private boolean afterReturn;
+
+    Lines(Path file, long start, long length, Configuration conf) throws IOException {
+        this.file = file;
+        this.countsLines = start == 0;
+        TextInput text = TextInput.open(file, conf);
+        // The first split has all of a file that cannot be split.
+        this.end = text.position() >= 0 ? start + length : start == 0 ? Long.MAX_VALUE : 0;
+        if (start <= Math.max(0, text.position()) || text.position() < 0) {
+            in = text.bytes();
+            bufferPosition = Math.max(0, text.position());
+        } else {
+            text.close();
+            FSDataInputStream seekable = file.getFileSystem(conf).open(file);
+            in = seekable;
+            bufferPosition = start - 1;
+            seekable.seek(bufferPosition);
+            // The rest of the line that began before the split.
+            advance();
+        }
+    }
+
+    /** Moves to the next line, or returns false if the split has no more. */
+    boolean advance() {
+        line++;
+        if (afterReturn && (next < filled || fill()) && buffer[next] == '\n') {
+            next++;
+        }
+        if (bufferPosition + next >= end || (next == filled && !fill())) {
+            return false;
+        }
+        int length = 0;
+        do {
+            int at = next + length;
+            while (at < filled && buffer[at] != '\n' && buffer[at] != '\r') {
+                at++;
+            }
+            length = at - next;
+        } while (next + length == filled && fill());
+        from = next;
+        to = next + length;
+        afterReturn = to < filled && buffer[to] == '\r';
+        next = Math.min(to + 1, filled);
+        return true;
+    }
+
+    /** Reads more behind the unread bytes, or returns false at the end of the file. */
+    private boolean fill() {
+        System.arraycopy(buffer, next, buffer, 0, filled - next);
+        bufferPosition += next;
+        filled -= next;
+        next = 0;
+        from = 0;
+        if (filled >= TextInput.MAX_LINE_BYTES) {
+            throw bad("the line is longer than " + TextInput.MAX_LINE_BYTES + " bytes");
+        }
+        if (filled == buffer.length) {
+            buffer = Arrays.copyOf(buffer, 2 * filled);
+        }
+        try {
+            int read = in.read(buffer, filled, buffer.length - filled);
+            filled += Math.max(0, read);
+            return read >= 0;
+        } catch (IOException e) {
+            throw bad(TextInput.problem(e));
+        }
+    }
+
+    /** An error in the line in hand. A split in the middle of a file does not know its line's number. */
+    BadRowException bad(String cause) {
+        return new BadRowException(
+                file, countsLines ? "line " + line : "the line at byte " + (bufferPosition + from), cause);
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+}

@@ -1,0 +1,139 @@
+package dev.bedroll.spark.bed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestSpark;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class BedFormatTest {
+    private static final String CLEAN = "chr1\t0\t10\ntrack7\t3000000000\t3000000001\n";
+    private static final List<String> ROWS = List.of("(chr1,0,10)", "(track7,3000000000,3000000001)");
+
+    private final SparkSession spark = TestSpark.newSession();
+
+    private Dataset<Row> read(String name, byte[] bytes) throws IOException {
+        return spark.read()
+                .format("bed")
+                .load(Files.write(TestSpark.newFolder().resolve(name), bytes).toString());
+    }
+
+    private Dataset<Row> read(String text) throws IOException {
+        return read("t.bed", text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static byte[] gzip(String... members) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (String member : members) {
+            try (OutputStream out = new GZIPOutputStream(bytes)) {
+                out.write(member.getBytes(StandardCharsets.UTF_8));
+            }
+        }
+        return bytes.toByteArray();
+    }
+
+    static Stream<String> spellings() {
+        return Stream.of(
+                CLEAN.strip(),
+                CLEAN.replace("\n", "\r\n"),
+                CLEAN.replace("\n", "\r"),
+                CLEAN.replace("\t", "  "),
+                CLEAN.replace("\t", " \t ").replace("\n", "\t \n\n"),
+                "\uFEFF" + CLEAN,
+                "browser position chr1:1-9\ntrack name=\"a b\"\n# note\n \nchrom\tchromStart\tchromEnd\n" + CLEAN);
+    }
+
+    @ParameterizedTest
+    @MethodSource("spellings")
+    void readsAFileHoweverItWasSavedAndSplit(String text) throws IOException {
+        assertThat(Outcome.of(read(text)).sortedRows()).isEqualTo(ROWS);
+        spark.conf().set("spark.sql.files.maxPartitionBytes", 1 + text.length() / 40);
+        assertThat(Outcome.of(read(text)).sortedRows()).isEqualTo(ROWS);
+    }
+
+    @Test
+    void readsArchivesOfSeveralMembersAndUtf16WhateverTheirNames() throws IOException {
+        spark.conf().set("spark.sql.files.maxPartitionBytes", 40);
+        byte[] bgzip = gzip(CLEAN.substring(0, 7), CLEAN.substring(7), "");
+
+        for (Dataset<Row> table : List.of(
+                read("t.BED.GZ", bgzip),
+                read("t.bed", bgzip),
+                read("t.bed", CLEAN.getBytes(StandardCharsets.UTF_16)))) {
+            assertThat(Outcome.of(table).sortedRows()).isEqualTo(ROWS);
+        }
+    }
+
+    @Test
+    void namesAndTypesAllTwelveColumnsAndMore() throws IOException {
+        Dataset<Row> genes = read("chr1\t5\t90\ta gene\t.\t-\t7\t80\t255,0,0\t2\t10,20,\t0,65\textra\n");
+
+        assertThat(genes.schema().simpleString())
+                .isEqualTo("struct<chrom:string,start:bigint,end:bigint,name:string,score:int,strand:string,"
+                        + "thickStart:bigint,thickEnd:bigint,itemRgb:string,blockCount:int,blockSizes:array<int>,"
+                        + "blockStarts:array<int>,column13:string>");
+        assertThat(Outcome.of(genes).rows())
+                .containsExactly("(chr1,5,90,a gene,null,-,7,80,255,0,0,2,[10,20],[0,65],extra)");
+        assertThat(Outcome.of(genes.select("blockStarts", "name")).rows()).containsExactly("([0,65],a gene)");
+    }
+
+    @Test
+    void columnsThatAreNotStandardAreText() throws IOException {
+        assertThat(read("chr1\t5\t90\tpeak\t3.5\t.\t1.25\t7\n").schema().simpleString())
+                .endsWith("score:double,strand:string,column7:string,column8:string>");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            chr1 9 5                    | start 9 is after end 5
+            chr1 1e3 5000               | start '1e3' is not a whole number
+            chr1 -1 5                   | start '-1' is not a whole number
+            chr1 1 99999999999999999999 | end '99999999999999999999' is not a whole number
+            chr1 1                      | a row needs chrom, start and end
+            chr1 1 2 name               | the row has 4 columns and the table 3
+            """)
+    void aBadRowIsAnErrorEvenIfNoColumnIsRead(String row, String cause) {
+        assertThatThrownBy(() -> read(CLEAN + row).count()).hasStackTraceContaining("t.bed, line 3: " + cause);
+    }
+
+    @Test
+    void aBadRowInALaterSplitIsNamedByItsOffset() {
+        spark.conf().set("spark.sql.files.maxPartitionBytes", 100_000);
+
+        assertThatThrownBy(() -> read("c\t1\t2\tn\t5\n".repeat(20_000) + "c\t1\t2\tn\thigh\n")
+                        .count())
+                .hasStackTraceContaining("the line at byte 200000: score 'high' is not of type int");
+    }
+
+    @Test
+    void anArchiveCutAnywhereIsAnError() throws IOException {
+        byte[] whole = gzip(CLEAN);
+        for (int missing : new int[] {1, 8, 15, whole.length - 5}) {
+            assertThatThrownBy(() -> read("t.bed.gz", Arrays.copyOf(whole, whole.length - missing))
+                            .count())
+                    .hasStackTraceContaining("cut short");
+        }
+    }
+
+    @Test
+    void anEndlessLineIsRefused() {
+        assertThatThrownBy(() -> read("x".repeat(TextInput.MAX_LINE_BYTES + 1)).count())
+                .hasStackTraceContaining("line 1: the line is longer than 16777216 bytes");
+    }
+}
