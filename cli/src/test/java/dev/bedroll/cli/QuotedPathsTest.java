@@ -133,7 +133,7 @@ class QuotedPathsTest {
         Files.createDirectory(folder.resolve("empty"));
 
         assertThat(error(inFolder("FROM '@/notes.txt'"))).contains("notes.txt is not a Parquet file");
-        assertThat(error(inFolder("FROM '@/short.csv'"))).contains("short.csv", "Malformed");
+        assertThat(error(inFolder("FROM '@/short.csv'"))).contains("short.csv, line 3: the row has 1 columns");
         assertThat(error(inFolder("FROM '@/cut.json'"))).contains("end-of-input", "line 1, column 6:");
         assertThat(error(inFolder("FROM '@/empty'"))).contains("there are no data files in");
         assertThat(error("FROM ''")).contains("path is empty");

@@ -46,6 +46,7 @@ class TextFilesTest {
     static Stream<Arguments> forms() throws IOException {
         return Stream.of(
                 Arguments.of("t.csv", utf8("\uFEFF" + CSV.replace("\n", "\r\n"))),
+                Arguments.of("t.csv", utf8(CSV.replaceFirst("\n", "\r\n").replaceFirst("4\n", "4\r"))),
                 Arguments.of("t.csv", utf8("Sales, by region\n\n" + CSV + ",,\n\n")),
                 Arguments.of("t.csv", utf8("Sales;;\n;;\nname;n;zip\nZoë;1;01234\na, b;;99999")),
                 Arguments.of("t.csv", utf8("sep=|\nname|n|zip\nZoë|1|01234\na, b||99999\n")),

@@ -78,7 +78,7 @@ final class DelimitedFile implements Closeable {
                         new CheckedInput(bytes), new ByteArrayInputStream(("\n" + END).getBytes(charset))),
                 charset.newDecoder());
         parser = parser(separator);
-        parser.beginParsing(text);
+        parser.beginParsing(new Newlines(text));
         @Nullable String[] first = nextRaw();
         for (int i = 0; first != null && i < rows.size() - 1 && isTitle(rows, i, width); i++) {
             first = nextRaw();
@@ -98,7 +98,7 @@ final class DelimitedFile implements Closeable {
     private static CsvParser parser(char separator) {
         CsvParserSettings settings = new CsvParserSettings();
         settings.getFormat().setDelimiter(separator);
-        settings.setLineSeparatorDetectionEnabled(true);
+        settings.getFormat().setLineSeparator("\n");
         settings.setCommentProcessingEnabled(false);
         settings.setReadInputOnSeparateThread(false);
         settings.setEmptyValue("");
@@ -114,7 +114,7 @@ final class DelimitedFile implements Closeable {
         List<@Nullable String[]> rows = new ArrayList<>();
         CsvParser parser = parser(separator);
         try {
-            parser.iterate(new StringReader(sample)).forEach(rows::add);
+            parser.iterate(new Newlines(new StringReader(sample))).forEach(rows::add);
         } catch (TextParsingException wrongSeparatorOrCutSample) {
             parser.stopParsing();
         }

@@ -3,6 +3,7 @@ package dev.bedroll.spark.catalyst;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** What a Scala case class would give a physical operator. Exchange reuse depends on its {@link #equals}. */
 public abstract class JavaExec extends SparkPlan {
     private final Map<String, SQLMetric> metrics = new LinkedHashMap<>();
+    private @Nullable CodegenSupport parent;
 
     /**
      * The arguments of the one public constructor, in order; Spark copies nodes by calling it. Arguments that hold
@@ -29,6 +31,15 @@ public abstract class JavaExec extends SparkPlan {
             counters().forEach((key, label) -> metrics.put(key, SQLMetrics.createMetric(sparkContext(), label)));
         }
         return Scala.map(metrics);
+    }
+
+    /** With its setter, the field that {@link CodegenSupport} needs of an operator that generates code. */
+    public final @Nullable CodegenSupport parent() {
+        return parent;
+    }
+
+    public final void parent_$eq(CodegenSupport parent) {
+        this.parent = parent;
     }
 
     /** Tells Bedroll's operators from Spark's in a plan. Spark also uses it as a prefix of generated variables. */

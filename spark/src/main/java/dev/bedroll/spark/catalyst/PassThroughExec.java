@@ -11,12 +11,10 @@ import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /** An operator that hands its input on untouched, and costs nothing in generated code. */
 public abstract class PassThroughExec extends UnaryExec implements CodegenSupport {
-    private @Nullable CodegenSupport parent;
 
     protected PassThroughExec(SparkPlan child) {
         super(child);
@@ -40,16 +38,6 @@ public abstract class PassThroughExec extends UnaryExec implements CodegenSuppor
     @Override
     public final RDD<InternalRow> doExecute() {
         return child().execute();
-    }
-
-    @Override
-    public final @Nullable CodegenSupport parent() {
-        return parent;
-    }
-
-    @Override
-    public final void parent_$eq(CodegenSupport parent) {
-        this.parent = parent;
     }
 
     @Override

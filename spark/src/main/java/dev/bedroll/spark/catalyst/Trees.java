@@ -20,11 +20,6 @@ public final class Trees {
         return tree.transformUp(PartialFunction.fromFunction(rule::apply));
     }
 
-    /** Applies {@code rule} to every node, parents first, and then to the children of what it returned. */
-    public static <T extends TreeNode<T>> T transformDown(T tree, UnaryOperator<T> rule) {
-        return tree.transformDown(PartialFunction.fromFunction(rule::apply));
-    }
-
     /** As {@link #transformUp}, for the analyzer, which skips the parts of a plan that are already analyzed. */
     public static LogicalPlan resolveUp(LogicalPlan plan, UnaryOperator<LogicalPlan> rule) {
         return plan.resolveOperatorsUp(PartialFunction.fromFunction(rule::apply));

@@ -45,7 +45,6 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
     private final Seq<Expression> residual;
     private final Seq<Attribute> output;
     private final long rowGroupsSkipped;
-    private @Nullable CodegenSupport parent;
     private transient @Nullable JavaRDD<Joiner> joiners;
 
     /** Not the operator's own monitor, which a side's subquery needs while the side waits for it. */
@@ -166,16 +165,6 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
         return joiners()
                 .<InternalRow>flatMap(joiner -> new JoinedRows(joiner, task, columns))
                 .rdd();
-    }
-
-    @Override
-    public @Nullable CodegenSupport parent() {
-        return parent;
-    }
-
-    @Override
-    public void parent_$eq(CodegenSupport parent) {
-        this.parent = parent;
     }
 
     /** Generated code takes its input as an iterator of anything. */

@@ -24,7 +24,6 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataTypes;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /** Turns one side of a join into {@link Block}s, each a row of one column, within the loop that makes its rows. */
@@ -36,7 +35,6 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
     final boolean keepsAll;
     private final boolean defersFailures;
     private final Attribute block;
-    private @Nullable CodegenSupport parent;
 
     // The names that doProduce gave, for doConsume.
     private String writer = "";
@@ -120,16 +118,6 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
                 .mapPartitions(packer::pack)
                 .<InternalRow>map(packed -> new GenericInternalRow(new Object[] {packed}))
                 .rdd();
-    }
-
-    @Override
-    public @Nullable CodegenSupport parent() {
-        return parent;
-    }
-
-    @Override
-    public void parent_$eq(CodegenSupport parent) {
-        this.parent = parent;
     }
 
     @Override

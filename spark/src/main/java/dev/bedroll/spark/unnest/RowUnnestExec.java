@@ -17,7 +17,6 @@ import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
@@ -29,7 +28,6 @@ import scala.collection.immutable.Seq;
  */
 public final class RowUnnestExec extends UnnestExec implements CodegenSupport {
     private final boolean pauses;
-    private @Nullable CodegenSupport parent;
 
     /** If the operator {@code pauses}, its child must be a {@link PipelineBreakExec}. */
     public RowUnnestExec(
@@ -70,16 +68,6 @@ public final class RowUnnestExec extends UnnestExec implements CodegenSupport {
                 .toJavaRDD()
                 .mapPartitionsWithIndex((partition, rows) -> unnester.unnest(partition, rows, outputRows), true)
                 .rdd();
-    }
-
-    @Override
-    public @Nullable CodegenSupport parent() {
-        return parent;
-    }
-
-    @Override
-    public void parent_$eq(CodegenSupport parent) {
-        this.parent = parent;
     }
 
     @Override

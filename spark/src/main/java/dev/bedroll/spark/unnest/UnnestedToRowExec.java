@@ -25,7 +25,6 @@ import org.apache.spark.sql.execution.ColumnarToRowTransition;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnVector;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
@@ -35,7 +34,6 @@ import scala.collection.immutable.Seq;
 public final class UnnestedToRowExec extends UnaryExec implements CodegenSupport, ColumnarToRowTransition {
     private final List<Integer> parentColumns;
     private final List<Integer> counterColumns;
-    private @Nullable CodegenSupport parent;
 
     /** See {@link DictionaryUnnestExec#parentColumns} and {@link DictionaryUnnestExec#counterColumns}. */
     public UnnestedToRowExec(List<Integer> parentColumns, List<Integer> counterColumns, SparkPlan child) {
@@ -72,16 +70,6 @@ public final class UnnestedToRowExec extends UnaryExec implements CodegenSupport
     @Override
     public RDD<InternalRow> doExecute() {
         return new ColumnarToRowExec(child()).execute();
-    }
-
-    @Override
-    public @Nullable CodegenSupport parent() {
-        return parent;
-    }
-
-    @Override
-    public void parent_$eq(CodegenSupport parent) {
-        this.parent = parent;
     }
 
     /** Generated code takes its input as an iterator of anything. */
@@ -123,7 +111,7 @@ public final class UnnestedToRowExec extends UnaryExec implements CodegenSupport
             values.add(value);
         }
         context.currentVars_$eq(null);
-        boolean mayPause = requireNonNull(parent).needStopCheck();
+        boolean mayPause = requireNonNull(parent()).needStopCheck();
         return code.let("openColumns", openColumns)
                 .let("readParent", readParent)
                 .let("runEnd", code.of(parentColumns.isEmpty() ? "$batch.numRows()" : "$batch.runEnd($run)"))
