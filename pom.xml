@@ -29,7 +29,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <bedroll.root>${maven.multiModuleProjectDirectory}</bedroll.root>
+    <spark.minor>4.3</spark.minor>
     <spark.version>4.3.0</spark.version>
+    <!-- Which of each pair of source folders in spark/src/main fits that version. -->
+    <spark.to41>since</spark.to41>
+    <spark.to43>since</spark.to43>
     <jline.version>4.6.0</jline.version>
     <jmh.version>1.37</jmh.version>
     <!-- The last Error Prone and Checkstyle that run on Java 17. -->
@@ -141,6 +145,57 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark-4.0</id>
+      <properties>
+        <spark.minor>4.0</spark.minor>
+        <spark.version>4.0.5</spark.version>
+        <spark.to41>before</spark.to41>
+        <spark.to43>before</spark.to43>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.1</id>
+      <properties>
+        <spark.minor>4.1</spark.minor>
+        <spark.version>4.1.4</spark.version>
+        <spark.to43>before</spark.to43>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.2</id>
+      <properties>
+        <spark.minor>4.2</spark.minor>
+        <spark.version>4.2.1</spark.version>
+        <spark.to43>before</spark.to43>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.3</id>
+    </profile>
+
+    <!-- The tests named *IT instead of the others, each class in a process of its own. -->
+    <profile>
+      <id>slow</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+              <reuseForks>false</reuseForks>
+              <environmentVariables>
+                <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+                <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The formatter, the linter and the type checker. -Dquick builds without them. -->
     <profile>
       <id>checks</id>

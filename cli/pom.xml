@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.bedroll</groupId>
-      <artifactId>bedroll-spark-4.3_2.13</artifactId>
+      <artifactId>bedroll-spark-${spark.minor}_2.13</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

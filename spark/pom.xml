@@ -9,7 +9,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
-  <artifactId>bedroll-spark-4.3_2.13</artifactId>
+  <artifactId>bedroll-spark-${spark.minor}_2.13</artifactId>
   <name>Bedroll for Spark</name>
   <description>The Spark SQL extension, with the core inside</description>
 
@@ -39,6 +39,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
@@ -51,7 +57,8 @@
             </goals>
             <configuration>
               <sources>
-                <source>src/main/spark-4.3</source>
+                <source>src/main/${spark.to41}-4.1</source>
+                <source>src/main/${spark.to43}-4.3</source>
               </sources>
             </configuration>
           </execution>
@@ -88,4 +95,47 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>spark-4.1</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+          <version>1.12.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>slow</id>
+      <build>
+        <plugins>
+          <!-- Spark's SQL tests are read from this jar. On the class path it would register its own data sources. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.spark</groupId>
+                      <artifactId>spark-sql_2.13</artifactId>
+                      <version>${spark.version}</version>
+                      <classifier>tests</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

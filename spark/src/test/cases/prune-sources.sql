@@ -67,7 +67,15 @@ SELECT r.x + r.y FROM o LATERAL VIEW explode(b) v AS r;
 -- case parquet-that-loses-structs
 -- set spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing=true
 -- declined prune: would take a struct for null
--- reads b:array<struct<x:int,y:int,z:string>>
+-- rows (3) (null)
+CREATE TABLE early USING parquet LOCATION '$DIR/evolved' AS SELECT array(named_struct('z', 'z')) AS b;
+CREATE TABLE evolved (b ARRAY<STRUCT<x: INT, y: INT, z: STRING>>) USING parquet LOCATION '$DIR/evolved';
+INSERT INTO evolved VALUES (array(struct(1, 2, 'z')));
+SELECT r.x + r.y FROM evolved LATERAL VIEW explode(b) v AS r;
+
+-- case parquet-that-would-lose-structs-but-has-every-field
+-- set spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing=true
+-- reads b:array<struct<x:int,y:int>>
 SELECT r.x + r.y FROM test LATERAL VIEW explode(b) v AS r;
 
 -- case default-value
@@ -140,7 +148,7 @@ CACHE TABLE streamed AS SELECT b FROM source WHERE id > 1;
 SELECT r.x + r.y FROM streamed LATERAL VIEW explode(b) v AS r;
 
 -- case columnar-batches-are-wrapped
--- set spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing=true
+-- set spark.sql.optimizer.nestedSchemaPruning.enabled=false
 -- plan BedrollNarrowVectors Scan
 SELECT r.x + r.y, q.y, v.x, k.y, a.y FROM (SELECT /*+ REPARTITION(2) */ * FROM test) LATERAL VIEW explode(b) v AS r
 LATERAL VIEW explode(c[0]) w AS q LATERAL VIEW explode(d) m AS i, v LATERAL VIEW explode(e) n AS k, j;

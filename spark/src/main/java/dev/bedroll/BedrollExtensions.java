@@ -4,6 +4,7 @@ import dev.bedroll.spark.catalyst.Landmark;
 import dev.bedroll.spark.catalyst.Repartitions;
 import dev.bedroll.spark.catalyst.Rules;
 import dev.bedroll.spark.config.Settings;
+import dev.bedroll.spark.config.SparkRelease;
 import dev.bedroll.spark.interval.KeepDynamicPruning;
 import dev.bedroll.spark.interval.PlanIntervalJoin;
 import dev.bedroll.spark.interval.SkipRowGroups;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.slf4j.LoggerFactory;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
 
@@ -37,6 +39,12 @@ import scala.runtime.BoxedUnit;
 public final class BedrollExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
+        SparkRelease.mismatch(org.apache.spark.package$.MODULE$.SPARK_VERSION())
+                .ifPresentOrElse(LoggerFactory.getLogger(BedrollExtensions.class)::error, () -> inject(extensions));
+        return BoxedUnit.UNIT;
+    }
+
+    private static void inject(SparkSessionExtensions extensions) {
         Settings.register();
 
         extensions.injectParser((session, parser) -> new IntervalSyntax(parser));
@@ -70,6 +78,5 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new ReadForExpansion()));
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new KeepTaskCounts()));
         extensions.injectColumnar(session -> Rules.aroundTransitions(onWholePlans, new ReadByParent()));
-        return BoxedUnit.UNIT;
     }
 }

@@ -3,6 +3,7 @@ package dev.bedroll.testing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.testing.CaseFile.Case;
@@ -28,6 +29,8 @@ public final class Cases {
     private static final Map<String, String> INTERPRETED =
             Map.of("spark.sql.codegen.wholeStage", "false", "spark.sql.codegen.factoryMode", "NO_CODEGEN");
     private static final Pattern CHOSEN = Pattern.compile(System.getProperty("cases", ""));
+
+    private static final Pattern UNNEST = Pattern.compile("(?i)\\bunnest\\s*\\(");
 
     private Cases() {}
 
@@ -69,11 +72,14 @@ public final class Cases {
     }
 
     private static void execute(SparkSession spark, List<String> statements) {
-        String folder = TestSpark.newFolder().toString();
+        String folder = TestFolders.create().toString();
         statements.forEach(statement -> spark.sql(statement.replace("$DIR", folder)));
     }
 
     private static void run(SparkSession spark, Case test) {
+        test.all("since").forEach(release -> assumeTrue(TestSpark.isAtLeast(release)));
+        assumeTrue(TestSpark.isAtLeast("4.3")
+                || !UNNEST.matcher(test.statements().toString()).find());
         SparkSession.setActiveSession(spark);
         Map<String, String> settings = test.all("set").stream()
                 .map(setting -> setting.split("=", 2))

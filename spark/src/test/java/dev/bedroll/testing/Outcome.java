@@ -31,9 +31,12 @@ import org.apache.spark.sql.types.StructType;
  */
 public record Outcome(List<String> rows, String schema, SparkPlan plan) {
     public static Outcome of(Dataset<Row> query) {
-        List<String> rows = query.collectAsList().stream()
-                .map(row -> "(" + fields(row) + ")")
-                .toList();
+        return of(query, query.collectAsList());
+    }
+
+    public static Outcome of(Dataset<Row> query, List<Row> collected) {
+        List<String> rows =
+                collected.stream().map(row -> "(" + fields(row) + ")").toList();
         // Some default column names hold expression ids, which differ from run to run.
         return new Outcome(
                 rows,
@@ -102,7 +105,7 @@ public record Outcome(List<String> rows, String schema, SparkPlan plan) {
         return IntStream.range(0, row.size()).mapToObj(i -> text(row.get(i))).collect(joining(","));
     }
 
-    private static String text(Object value) {
+    public static String text(Object value) {
         if (value instanceof Row struct) {
             return "{" + fields(struct) + "}";
         }

@@ -78,12 +78,9 @@ public final class RandomNested {
     /** Writes a table with an {@code id} and {@code columns}, and makes it the view {@code t}. */
     public static void createTable(SparkSession spark, StructType columns, int rows, String format) {
         spark.conf().set("spark.sql.mapKeyDedupPolicy", "LAST_WIN");
-        String values = Arrays.stream(columns.fields())
-                .map(column ->
-                        value(column.dataType(), "hash(id, '" + column.name() + "')", 0) + " AS " + column.name())
-                .collect(joining(", "));
-        String folder = TestSpark.newFolder().resolve("t").toString();
-        spark.sql("SELECT id, " + values + " FROM range(0, " + rows + ", 1, 1)")
+
+        String folder = TestFolders.create().resolve("t").toString();
+        spark.sql("SELECT id, " + values(columns) + " FROM range(0, " + rows + ", 1, 1)")
                 .write()
                 .format(format)
                 .save(folder);
@@ -92,6 +89,14 @@ public final class RandomNested {
                 .schema(columns.add("id", "long"))
                 .load(folder)
                 .createOrReplaceTempView("t");
+    }
+
+    /** A select list that makes {@code columns} from an {@code id}. Keys may repeat, so the last must win. */
+    public static String values(StructType columns) {
+        return Arrays.stream(columns.fields())
+                .map(column ->
+                        value(column.dataType(), "hash(id, '" + column.name() + "')", 0) + " AS " + column.name())
+                .collect(joining(", "));
     }
 
     private static String value(DataType type, String seed, int depth) {

@@ -4,48 +4,63 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bedroll.BedrollExtensions;
 import dev.bedroll.spark.catalyst.Scala;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.bedroll.spark.config.SparkRelease;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.internal.SQLConf;
+import scala.Function1;
 import scala.Option;
+import scala.runtime.BoxedUnit;
 
 /** The one Spark context that all tests share. Each test gets a session of its own, with its own settings and views. */
 public final class TestSpark {
-    private static final Path SCRATCH = scratch();
     private static final SparkSession ROOT = SparkSession.builder()
             .master("local[2]")
             .config("spark.sql.extensions", BedrollExtensions.class.getName())
             .config("spark.ui.enabled", "false")
             .config("spark.driver.host", "127.0.0.1")
-            .config("spark.sql.warehouse.dir", SCRATCH.resolve("warehouse").toString())
+            .config("spark.sql.warehouse.dir", TestFolders.create().toString())
             .config("spark.sql.planChangeValidation", "true")
             .config("spark.sql.artifact.isolation.enabled", "false")
             // Spark would hide generated code that does not compile by interpreting instead.
             .config("spark.sql.codegen.fallback", "false")
             .config("spark.sql.codegen.factoryMode", "CODEGEN_ONLY")
+            // Spark keeps this history even without a UI.
+            .config("spark.sql.ui.retainedExecutions", "10")
+            .config("spark.ui.retainedJobs", "10")
+            .config("spark.ui.retainedStages", "10")
             .config("spark.hadoop.fs.file.impl", QuickLocalFileSystem.class.getName())
             .getOrCreate();
 
-    private static final SparkSession STOCK = new org.apache.spark.sql.classic.SparkSession(
-            ROOT.sparkContext(),
-            Option.apply(ROOT.sharedState()),
-            Option.empty(),
-            new SparkSessionExtensions(),
-            Scala.map(Map.of()),
-            Scala.map(Map.of()));
+    private static final SparkSession STOCK = newSession(List.of());
 
     private TestSpark() {}
 
     /** A fresh session, which is also made the calling thread's active one. */
     public static SparkSession newSession() {
-        SparkSession session = ROOT.newSession();
+        return activate(ROOT.newSession());
+    }
+
+    /** As {@link #newSession()}, with exactly these extensions. */
+    public static SparkSession newSession(List<Function1<SparkSessionExtensions, BoxedUnit>> extensions) {
+        SparkSessionExtensions all = new SparkSessionExtensions();
+        extensions.forEach(extension -> extension.apply(all));
+        return activate(new org.apache.spark.sql.classic.SparkSession(
+                ROOT.sparkContext(),
+                Option.apply(ROOT.sharedState()),
+                Option.empty(),
+                all,
+                Scala.map(Map.of()),
+                Scala.map(Map.of())));
+    }
+
+    private static SparkSession activate(SparkSession session) {
         // Stock Spark's 200 would be slow. This also stops Bedroll from sizing shuffles, until it is reset.
         session.conf().set(SQLConf.SHUFFLE_PARTITIONS().key(), 3);
         SparkSession.setActiveSession(session);
@@ -78,13 +93,9 @@ public final class TestSpark {
         }
     }
 
-    /** An empty folder that goes when the tests end. */
-    public static Path newFolder() {
-        try {
-            return Files.createTempDirectory(SCRATCH, "data");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** Whether Spark is this release, such as {@code 4.1}, or a later one. */
+    public static boolean isAtLeast(String release) {
+        return SparkRelease.builtFor().compareTo(release) >= 0;
     }
 
     /** The project's top folder. */
@@ -97,9 +108,5 @@ public final class TestSpark {
         Path folder = projectRoot().resolveSibling("shared/data").resolve(name);
         assumeTrue(Files.isDirectory(folder), () -> folder + " is absent");
         return folder;
-    }
-
-    private static Path scratch() {
-        return org.apache.spark.util.Utils.createTempDir().toPath();
     }
 }

@@ -60,15 +60,13 @@ public record TextInput(InputStream bytes, long position) implements Closeable {
     }
 
     /** An archive may have several members, as bgzip's do. */
+    @SuppressWarnings("deprecation") // Spark 4.0's library has no builders yet.
     private static InputStream decompress(InputStream stored) throws IOException {
         stored.mark(SIGNATURE_BYTES);
         byte[] head = stored.readNBytes(SIGNATURE_BYTES);
         stored.reset();
         if (GzipCompressorInputStream.matches(head, head.length)) {
-            return GzipCompressorInputStream.builder()
-                    .setInputStream(stored)
-                    .setDecompressConcatenated(true)
-                    .get();
+            return new GzipCompressorInputStream(stored, true);
         }
         // The three letters alone could begin a text.
         if (BZip2CompressorInputStream.matches(head, head.length)
@@ -78,10 +76,7 @@ public record TextInput(InputStream bytes, long position) implements Closeable {
             return new BZip2CompressorInputStream(stored, true);
         }
         if (XZCompressorInputStream.matches(head, head.length)) {
-            return XZCompressorInputStream.builder()
-                    .setInputStream(stored)
-                    .setDecompressConcatenated(true)
-                    .get();
+            return new XZCompressorInputStream(stored, true);
         }
         return ZstdUtils.matches(head, head.length) ? new ZstdCompressorInputStream(stored) : stored;
     }

@@ -40,6 +40,7 @@ import org.apache.spark.sql.catalyst.expressions.Pmod;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Size;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.Substring;
 import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
 import org.apache.spark.sql.catalyst.expressions.Upper;
@@ -173,5 +174,12 @@ public final class Expressions {
 
     public static AttributeSet attributeSet(Seq<Attribute> attributes) {
         return AttributeSet.apply(seq(Scala.<Expression>list(attributes)));
+    }
+
+    /** How many of a subquery's children are outer columns. The rest are its join condition. */
+    public static int outerColumns(SubqueryExpression subquery) {
+        return Trees.argument(subquery, "outerAttrs")
+                .map(columns -> ((Seq<?>) columns).size())
+                .orElse(subquery.children().size());
     }
 }

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ValidateRequirements;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
 import scala.Option;
 
@@ -84,7 +86,8 @@ public final class Stages {
         if (!(plan instanceof AQEShuffleReadExec read && read.child() instanceof ShuffleQueryStageExec shuffle)) {
             boolean skewed = inSkewedJoin
                     || (plan instanceof ShuffledJoin join && join.isSkewJoin())
-                    || SparkVersion.isSkewedBroadcastJoin(plan);
+                    || (plan instanceof BroadcastHashJoinExec
+                            && Trees.argument(plan, "isSkewJoin").equals(Optional.of(true)));
             return plan.mapChildren(child -> withPlainReads(child, chosen, skewed));
         }
         if (!chosen.test(read)) {

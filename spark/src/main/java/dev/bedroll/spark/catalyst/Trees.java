@@ -5,8 +5,10 @@ import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import scala.PartialFunction;
@@ -61,5 +63,13 @@ public final class Trees {
             throw new IllegalArgumentException(node.nodeName() + " lacks one of " + replacements.keySet());
         }
         return node.makeCopy(args);
+    }
+
+    /** The constructor argument of that name, if this version of Spark has one. */
+    public static Optional<Object> argument(TreeNode<?> node, String name) {
+        return IntStream.range(0, node.productArity())
+                .filter(i -> node.productElementName(i).equals(name))
+                .mapToObj(node::productElement)
+                .findFirst();
     }
 }

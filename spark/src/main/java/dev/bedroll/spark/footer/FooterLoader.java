@@ -67,6 +67,21 @@ final class FooterLoader {
         return widths;
     }
 
+    boolean areAsListed(List<FileStatus> files) {
+        Configuration conf = configuration();
+        return !Parallel.map(files, file -> isAsListed(file, conf)).contains(false);
+    }
+
+    private static boolean isAsListed(FileStatus listed, Configuration conf) {
+        try {
+            FileStatus now = listed.getPath().getFileSystem(conf).getFileStatus(listed.getPath());
+            return now.getLen() == listed.getLen() && now.getModificationTime() == listed.getModificationTime();
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("Could not look at {}", listed.getPath(), e);
+            return false;
+        }
+    }
+
     private Optional<FileFooter> view(FileStatus file, @Nullable Footer footer) {
         return footer == null ? Optional.empty() : Optional.of(new FileFooter(file, footer, caseSensitive));
     }

@@ -130,6 +130,11 @@ public final class ParquetFiles {
         return loader.load(files, summary);
     }
 
+    /** Whether each file still has the length and time of its listing, which Spark keeps from query to query. */
+    public boolean areAsListed() {
+        return loader.areAsListed(files);
+    }
+
     private static Optional<ParquetFiles> ofV1(HadoopFsRelation relation, Callable<List<FileStatus>> listing) {
         if (!(relation.fileFormat() instanceof ParquetFileFormat)) {
             return Optional.empty();

@@ -128,11 +128,6 @@ public final class ScanStatistics {
                 : OptionalDouble.of((double) elements.getAsLong() / (double) Math.max(1, parents.getAsLong()));
     }
 
-    /** Whether any sampled file has a {@link Field#isTwoLevelList} at {@code path}. Other files still may. */
-    public boolean hasTwoLevelList(List<String> path) {
-        return !find(path, Field::isTwoLevelList).isEmpty();
-    }
-
     /** The leading keys by which every sampled row group says it is sorted. It says nothing of order between groups. */
     public List<SortKey> sortOrder() {
         return sampledFooters().stream()

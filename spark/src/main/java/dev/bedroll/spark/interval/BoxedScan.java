@@ -28,6 +28,7 @@ import org.apache.spark.sql.types.LongType;
  */
 record BoxedScan(
         FileSourceScanExec scan,
+        ParquetFiles files,
         Optional<Attribute> start,
         Optional<Attribute> end,
         List<Group> groups,
@@ -70,6 +71,7 @@ record BoxedScan(
                             .toList());
                     return new BoxedScan(
                             scan,
+                            files,
                             columns.get(0),
                             columns.get(1),
                             byFile.stream()

@@ -3,8 +3,8 @@ package dev.bedroll.spark.interval;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static java.util.stream.Collectors.joining;
 
+import dev.bedroll.spark.catalyst.Collations;
 import dev.bedroll.spark.catalyst.Expressions;
-import dev.bedroll.spark.catalyst.SparkVersion;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ record Range(List<Expression> keys, Expression start, Expression end, boolean op
 
     /** The keys in a form that is equal only if its bytes are. */
     Seq<Expression> binaryKeys() {
-        return seq(keys.stream().map(SparkVersion::withCollationKeys).toList());
+        return seq(keys.stream().map(Collations::withKeys).toList());
     }
 
     Expression first() {

@@ -90,6 +90,11 @@ public final class SkipRowGroups implements UnaryOperator<SparkPlan> {
                         "skips " + useless.size() + " of " + own.groups().size() + " row groups"));
             }
         }
+        // An old footer proves nothing about a file that has been replaced.
+        if (sides.equals(list(join.children()))
+                || !scans.stream().allMatch(scan -> scan.files().areAsListed())) {
+            return join;
+        }
         SparkPlan narrowed = join.skipping(skipped, sides.get(0), sides.get(1));
         narrowed.copyTagsFrom(join);
         Decisions.record(narrowed, decisions);

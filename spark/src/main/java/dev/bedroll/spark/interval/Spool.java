@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.network.util.JavaUtils;
@@ -88,7 +89,7 @@ final class Spool implements Iterator<byte[]> {
 
     private void delete() {
         JavaUtils.closeQuietly(in == null ? out : in);
-        JavaUtils.deleteQuietly(file);
+        FileUtils.deleteQuietly(file);
     }
 
     private UncheckedIOException failed(IOException cause) {

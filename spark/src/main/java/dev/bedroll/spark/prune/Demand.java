@@ -4,6 +4,7 @@ import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.optional;
 
 import dev.bedroll.core.prune.Need;
+import dev.bedroll.spark.catalyst.Expressions;
 import dev.bedroll.spark.catalyst.Scala;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -109,9 +110,8 @@ final class Demand {
     /** Once Spark has pulled a correlation up into a join condition, the list of outer columns only names them. */
     private void requireForSubquery(SubqueryExpression subquery) {
         List<Expression> children = list(subquery.children());
-        int outerColumns = subquery.plan().containsPattern(TreePattern.OUTER_REFERENCE())
-                ? 0
-                : subquery.getOuterAttrs().size();
+        int outerColumns =
+                subquery.plan().containsPattern(TreePattern.OUTER_REFERENCE()) ? 0 : Expressions.outerColumns(subquery);
         for (int i = 0; i < children.size(); i++) {
             require(children.get(i), i < outerColumns ? Need.SHAPE : Need.ALL);
         }

@@ -1,6 +1,7 @@
 package dev.bedroll.spark.prune;
 
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.types.DataType;
 
 /** How a source stores its leaves. A path has a field's name, "element", "key" or "value" for each step. */
@@ -21,5 +22,10 @@ interface Layout {
     /** Whether the reader keeps two map keys apart when they differ only in a field that is not read. */
     default boolean narrowsKeys() {
         return true;
+    }
+
+    /** Why the reader might give wrong values if it were asked for {@code column} as {@code type}. */
+    default Optional<String> misreads(String column, DataType type) {
+        return Optional.empty();
     }
 }

@@ -173,7 +173,7 @@ final class PlanPruner {
         return plan.mapExpressions(root -> Trees.transformUp(root, expression -> {
             if (!(expression instanceof SubqueryExpression subquery)
                     || !(subquery instanceof Exists || subquery instanceof ListQuery)
-                    || subquery.children().size() == subquery.getOuterAttrs().size()) {
+                    || subquery.children().size() == Expressions.outerColumns(subquery)) {
                 return expression;
             }
             Demand inner = below.unstored();

@@ -74,6 +74,11 @@ final class ScanPruner {
                     PruneNestedColumns.FEATURE, subject, "needs " + leaves + " of " + leaves + " leaves"));
             return Optional.empty();
         }
+        Optional<String> hazard = source.layout().misreads(column.name(), read);
+        if (hazard.isPresent()) {
+            decisions.accept(Decision.declined(PruneNestedColumns.FEATURE, subject, hazard.get()));
+            return Optional.empty();
+        }
         decisions.accept(Decision.taken(
                 PruneNestedColumns.FEATURE,
                 subject,

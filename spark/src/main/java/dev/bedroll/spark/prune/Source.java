@@ -5,7 +5,6 @@ import static dev.bedroll.spark.catalyst.Scala.seq;
 
 import dev.bedroll.core.prune.Need;
 import dev.bedroll.spark.catalyst.Scala;
-import dev.bedroll.spark.catalyst.SparkVersion;
 import dev.bedroll.spark.catalyst.Trees;
 import java.util.Arrays;
 import java.util.List;
@@ -40,6 +39,7 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** A leaf of a plan, and what its reader can be trusted to do with a narrower type. */
 final class Source {
+    private static final String ICEBERG_TABLE = "org.apache.iceberg.spark.source.SparkTable";
     private static final String ORC_BY_POSITION = "orc.force.positional.evolution";
 
     /** The readers that are known to return just the fields they are asked for. V2's JSON reader does not. */
@@ -47,6 +47,7 @@ final class Source {
         PARQUET,
         ORC,
         JSON,
+        ICEBERG,
         OTHER
     }
 
@@ -81,14 +82,18 @@ final class Source {
             stored = files.dataSchema();
             options.putAll(files.properties());
             options.putAll(v2.options());
+        } else if (leaf instanceof DataSourceV2Relation v2
+                && v2.table().getClass().getName().equals(ICEBERG_TABLE)) {
+            reader = Reader.ICEBERG;
+            stored = leaf.schema();
         } else {
             reader = Reader.OTHER;
             stored = new StructType();
         }
         layout = switch (reader) {
             case PARQUET -> new ParquetLayout(leaf, filters);
-            // ORC's row reader collects a map's entries in a TreeMap.
-            case ORC ->
+            // ORC's row reader collects a map's entries in a TreeMap, and Iceberg reads keys whole.
+            case ORC, ICEBERG ->
                 new Layout() {
                     @Override
                     public boolean narrowsKeys() {
@@ -141,12 +146,9 @@ final class Source {
         }
         return Optional.ofNullable(
                 switch (reader) {
-                    case PARQUET ->
-                        SparkVersion.parquetLosesStructsOfMissingFields(conf)
-                                ? "the reader would take a struct for null if a file lacked the needed fields"
-                                : null;
+                    case PARQUET, ICEBERG, OTHER -> null;
                     case ORC -> readsOrcByPosition(conf) ? ORC_BY_POSITION + " is set" : null;
-                    default -> jsonRefusal(conf);
+                    case JSON -> jsonRefusal(conf);
                 });
     }
 

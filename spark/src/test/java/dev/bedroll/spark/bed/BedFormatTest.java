@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -31,7 +32,7 @@ class BedFormatTest {
     private Dataset<Row> read(String name, byte[] bytes) throws IOException {
         return spark.read()
                 .format("bed")
-                .load(Files.write(TestSpark.newFolder().resolve(name), bytes).toString());
+                .load(Files.write(TestFolders.create().resolve(name), bytes).toString());
     }
 
     private Dataset<Row> read(String text) throws IOException {

@@ -3,6 +3,7 @@ package dev.bedroll.spark.decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.ExtendedExplainGenerator;
@@ -23,7 +24,7 @@ class DecisionsTest {
 
     @BeforeEach
     void createTable() {
-        String folder = TestSpark.newFolder().resolve("t").toString();
+        String folder = TestFolders.create().resolve("t").toString();
         spark.sql("SELECT array(named_struct('x', 1, 'y', 2, 'z', 3)) AS b")
                 .write()
                 .parquet(folder);

@@ -1,7 +1,7 @@
 package dev.bedroll.spark.footer;
 
 import dev.bedroll.spark.catalyst.Trees;
-import dev.bedroll.testing.TestSpark;
+import dev.bedroll.testing.TestFolders;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,13 +34,13 @@ final class Fixtures {
 
     /** The rows as one file, alone in a new folder and without a checksum. */
     static Path write(Dataset<Row> rows, Map<String, String> options) {
-        Path written = TestSpark.newFolder().resolve("written");
+        Path written = TestFolders.create().resolve("written");
         rows.coalesce(1).write().options(options).parquet(written.toString());
         try (Stream<Path> files = Files.list(written)) {
             Path file = files.filter(candidate -> candidate.toString().endsWith(".parquet"))
                     .findFirst()
                     .orElseThrow();
-            return Files.move(file, TestSpark.newFolder().resolve("file.parquet"));
+            return Files.move(file, TestFolders.create().resolve("file.parquet"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -65,7 +65,7 @@ final class Fixtures {
                 .putInt(out.size() - start)
                 .array());
         out.write(bytes, bytes.length - 4, 4);
-        return Files.write(TestSpark.newFolder().resolve("changed.parquet"), out.toByteArray());
+        return Files.write(TestFolders.create().resolve("changed.parquet"), out.toByteArray());
     }
 
     static Path withoutSizeStatistics(Path file) throws IOException {

@@ -6,6 +6,7 @@ import static dev.bedroll.spark.footer.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -252,7 +253,7 @@ class FooterLoaderTest {
     }
 
     private static Path file(String name, byte[] bytes) throws IOException {
-        return Files.write(TestSpark.newFolder().resolve(name), bytes);
+        return Files.write(TestFolders.create().resolve(name), bytes);
     }
 
     private static byte[] filled(byte[] bytes, int from, int to, int value) {

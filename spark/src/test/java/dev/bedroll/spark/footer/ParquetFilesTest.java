@@ -6,6 +6,7 @@ import static dev.bedroll.spark.footer.Fixtures.relation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.spark.catalyst.Trees;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,7 @@ class ParquetFilesTest {
 
     @BeforeAll
     static void writeFourPartitionsOf25Rows() {
-        table = TestSpark.newFolder().resolve("t").toString();
+        table = TestFolders.create().resolve("t").toString();
         TestSpark.newSession()
                 .sql("SELECT id, id % 4 AS part FROM range(0, 100, 1, 1)")
                 .write()
@@ -103,7 +104,7 @@ class ParquetFilesTest {
 
     @Test
     void declinesOtherFormats() {
-        String folder = TestSpark.newFolder().toString();
+        String folder = TestFolders.create().toString();
         assertThat(ParquetFiles.of(relation(spark.read().schema("a INT").json(folder)), List.of()))
                 .isEmpty();
 

@@ -6,6 +6,7 @@ import static dev.bedroll.spark.footer.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,7 +103,7 @@ class SampleTest {
         for (int i = 0; i < 2000; i++) {
             row.add(i, i);
         }
-        Path wide = TestSpark.newFolder().resolve("wide");
+        Path wide = TestFolders.create().resolve("wide");
         try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(wide))
                 .withType(schema)
                 .build()) {
@@ -126,7 +127,7 @@ class SampleTest {
 
     /** Files named by their position, each with the content of another. */
     private static Path[] listing(int count, IntFunction<Path> content) throws IOException {
-        Path folder = TestSpark.newFolder();
+        Path folder = TestFolders.create();
         Path[] files = new Path[count];
         for (int i = 0; i < count; i++) {
             files[i] = Files.createLink(folder.resolve("%05d".formatted(i)), content.apply(i));

@@ -65,8 +65,9 @@ class ScanStatisticsTest {
         assertThat(scan.decodedBytes(path("items"))).hasValue(50 * (3 + 5) + 100 * Integer.BYTES);
         assertThat(scan.meanWidth(path("items.element.name"))).hasValue(4);
 
-        assertThat(scan.hasTwoLevelList(path("grid"))).isEqualTo(legacyFormat);
-        assertThat(scan.hasTwoLevelList(path("items"))).isFalse();
+        FileFooter first = scan.sampledFooters().get(0);
+        assertThat(first.field(path("grid")).orElseThrow().isTwoLevelList()).isEqualTo(legacyFormat);
+        assertThat(first.field(path("items")).orElseThrow().isTwoLevelList()).isFalse();
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.Seeds;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -121,7 +122,7 @@ class IntervalPropertyTest {
                         new JavaSparkContext(spark.sparkContext()).parallelize(rows, 3),
                         StructType.fromDDL("k STRING, s LONG, e LONG, oddStart INT, oddEnd INT, v STRING"))
                 .selectExpr("k", bound(type, "s", "oddStart"), bound(type, "e", "oddEnd"), "v");
-        String folder = TestSpark.newFolder().resolve(name).toString();
+        String folder = TestFolders.create().resolve(name).toString();
         side.write().parquet(folder);
         Dataset<Row> stored = spark.read().schema(side.schema()).parquet(folder);
         // A coalesce hides the footers, and the join then samples as it runs.

@@ -3,8 +3,13 @@ package dev.bedroll.spark.interval;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -13,10 +18,11 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ten row groups of reads, sorted by contig and start, against a panel that touches one of them. */
 class SkipRowGroupsTest {
-    private static final Path FOLDER = TestSpark.newFolder();
+    private static final Path FOLDER = TestFolders.create();
     private static final String OVERLAP = "r.chrom = p.chrom AND r.s < p.e AND p.s < r.e";
 
     private final SparkSession spark = TestSpark.newSession();
@@ -87,5 +93,41 @@ class SkipRowGroupsTest {
                                         + half.formatted("LEFT ANTI JOIN") + ")")
                         .rows())
                 .hasSize(2000);
+    }
+
+    /** A view keeps its listing, so only the second time is there a new length or time to go by. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aReplacedFileIsNotJudgedByItsOldFooter(boolean listedAgain) throws IOException {
+        Path file = TestFolders.create().resolve("moved.parquet");
+        Files.copy(oneRead(9000), file);
+        spark.read().parquet(file.toString()).createOrReplaceTempView("moved");
+        String query = "SELECT count(*) FROM moved r JOIN parquet.`%s` p ON r.s < p.e AND p.s < r.e"
+                .formatted(FOLDER.resolve("panel"));
+        Outcome before = Outcome.checked(spark, query);
+        assertThat(before.rows()).containsExactly("(0)");
+        assertThat(rowsRead(before)).isZero();
+
+        assertThat(oneRead(2100)).hasSize(Files.size(file));
+        Files.copy(oneRead(2100), file, StandardCopyOption.REPLACE_EXISTING);
+        if (listedAgain) {
+            spark.read().parquet(file.toString()).createOrReplaceTempView("moved");
+        }
+
+        assertThat(Outcome.checked(spark, query).rows()).containsExactly("(1)");
+    }
+
+    private Path oneRead(int start) throws IOException {
+        Path folder = TestFolders.create().resolve("read");
+        spark.sql("SELECT %d AS s, s + 10 AS e".formatted(start))
+                .write()
+                .option("compression", "none")
+                .option("parquet.page.write-checksum.enabled", false)
+                .parquet(folder.toString());
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.toString().endsWith(".parquet"))
+                    .findAny()
+                    .orElseThrow();
+        }
     }
 }

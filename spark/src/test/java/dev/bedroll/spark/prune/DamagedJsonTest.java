@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.Seeds;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +58,7 @@ class DamagedJsonTest {
         List<String> lines = IntStream.range(100, 3000)
                 .mapToObj(id -> damage.apply(RECORD.replace("#", "-" + id)).replace('\'', '"'))
                 .toList();
-        Path file = Files.write(TestSpark.newFolder().resolve("damaged.json"), lines);
+        Path file = Files.write(TestFolders.create().resolve("damaged.json"), lines);
         spark.conf().set("spark.sql.files.maxPartitionBytes", splitBytes);
         spark.read()
                 .schema(schema(STRUCT))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,7 +45,7 @@ class ForeignParquetTest {
                 message m { optional group xs (LIST) { repeated group item {
                   required int32 a; required int32 b; required binary c (STRING); } } }
                 """);
-        Path file = TestSpark.newFolder().resolve("old.parquet");
+        Path file = TestFolders.create().resolve("old.parquet");
         try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
                 .withType(schema)
                 .build()) {

@@ -3,6 +3,7 @@ package dev.bedroll.spark.prune;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.RandomAccess;
 import dev.bedroll.testing.RandomNested;
 import dev.bedroll.testing.Seeds;
 import dev.bedroll.testing.TestSpark;

@@ -7,6 +7,7 @@ import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.estimate.Estimator;
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spark's later decisions see a small shuffle, and must not be misled by it. */
 class AfterPullUpTest {
-    private static final String FOLDER = TestSpark.newFolder().resolve("events").toString();
+    private static final String FOLDER = TestFolders.create().resolve("events").toString();
     private static final String TAGGED = "(SELECT k, payload, x FROM events LATERAL VIEW explode(tags) t AS x)";
 
     private final SparkSession spark = TestSpark.newSession();

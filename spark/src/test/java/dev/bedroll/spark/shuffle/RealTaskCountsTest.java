@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.TaskLog;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,7 +119,7 @@ class RealTaskCountsTest {
 
     @Test
     void aStreamingQueryKeepsSparksPartitions() throws Exception {
-        String folder = TestSpark.newFolder().resolve("t").toString();
+        String folder = TestFolders.create().resolve("t").toString();
         spark.range(5).write().parquet(folder);
 
         StreamingQuery query = spark.readStream()
@@ -126,7 +127,7 @@ class RealTaskCountsTest {
                 .parquet(folder)
                 .repartition(functions.col("id"))
                 .writeStream()
-                .option("checkpointLocation", TestSpark.newFolder().toString())
+                .option("checkpointLocation", TestFolders.create().toString())
                 .format("noop")
                 .trigger(Trigger.AvailableNow())
                 .start();

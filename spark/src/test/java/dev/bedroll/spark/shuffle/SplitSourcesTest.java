@@ -8,6 +8,7 @@ import dev.bedroll.spark.catalyst.ResplitScanExec;
 import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.TaskLog;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** One month of four holds nearly all the rows, in a few kilobytes. */
 class SplitSourcesTest {
     private static final int ROWS = 1_000_000;
-    private static final Path FOLDER = TestSpark.newFolder();
+    private static final Path FOLDER = TestFolders.create();
 
     private static final String FILES = "parquet.`" + FOLDER.resolve("by " + ROWS / 10) + "`";
 
@@ -138,7 +139,7 @@ class SplitSourcesTest {
 
     @Test
     void readsFewFootersOfTenThousandFiles() throws IOException {
-        Path folder = TestSpark.newFolder();
+        Path folder = TestFolders.create();
         try (Stream<Path> files = Files.list(FOLDER.resolve("by " + ROWS + "/month=0"))) {
             Path file = files.filter(path -> path.toString().endsWith(".parquet"))
                     .findFirst()

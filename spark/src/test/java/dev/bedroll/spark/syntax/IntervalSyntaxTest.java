@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.testing.Cases;
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.util.Map;
@@ -26,7 +27,7 @@ class IntervalSyntaxTest {
 
     @BeforeEach
     void createReads() {
-        String folder = TestSpark.newFolder().resolve("reads").toString();
+        String folder = TestFolders.create().resolve("reads").toString();
         spark.sql("SELECT 'chr1' AS chrom, id * 10 AS start, id * 10 + 5 AS `end` FROM range(0, 5, 1, 1)")
                 .write()
                 .parquet(folder);

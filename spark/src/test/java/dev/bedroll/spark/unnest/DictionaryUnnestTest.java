@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,7 +21,7 @@ class DictionaryUnnestTest {
 
     @Test
     void chainedUnnestsShareBoundedPositionsOverTheScansOwnVectors() {
-        String folder = TestSpark.newFolder().resolve("t").toString();
+        String folder = TestFolders.create().resolve("t").toString();
         spark.sql("SELECT id, 'name' || id AS name, array(sequence(1, 5), array(6)) AS a FROM range(0, 4, 1, 1)")
                 .write()
                 .parquet(folder);
@@ -54,7 +55,7 @@ class DictionaryUnnestTest {
 
     @Test
     void generatedCodeReadsAParentsColumnsOnce() {
-        String folder = TestSpark.newFolder().resolve("t").toString();
+        String folder = TestFolders.create().resolve("t").toString();
         spark.sql("SELECT id, sequence(1, id + 1) AS a FROM range(5)").write().parquet(folder);
         spark.conf().set(Settings.UNNEST_MAX_BATCH_ROWS.key(), 2);
 

@@ -3,6 +3,7 @@ package dev.bedroll.spark.unnest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** One row of 10M elements beside a 10 KB string expands to 100 GB. The tests run in a heap of 1 GB. */
 class HugeRowTest {
     private static final int ELEMENTS = 10_000_000;
-    private static final String FOLDER = TestSpark.newFolder().resolve("huge").toString();
+    private static final String FOLDER = TestFolders.create().resolve("huge").toString();
 
     private final SparkSession spark = TestSpark.newSession();
 

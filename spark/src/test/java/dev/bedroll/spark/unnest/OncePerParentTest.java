@@ -3,6 +3,7 @@ package dev.bedroll.spark.unnest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Counts the calls of a function over 4 parents, of which 3 have 5 elements each and one has none. */
 class OncePerParentTest {
     private static final AtomicInteger CALLS = new AtomicInteger();
-    private static final String FOLDER = TestSpark.newFolder().resolve("t").toString();
+    private static final String FOLDER = TestFolders.create().resolve("t").toString();
 
     private final SparkSession spark = TestSpark.newSession();
 

@@ -1,6 +1,6 @@
-package dev.bedroll.spark.prune;
+package dev.bedroll.testing;
 
-import dev.bedroll.testing.Seeds;
+import dev.bedroll.spark.footer.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Draws a query of random ways to reach random leaves, and keeps track of what it has touched. */
-final class RandomAccess {
+public final class RandomAccess {
     private final Random random;
     private final StringBuilder generators = new StringBuilder();
     /** Paths such as {@code c.element.f1}, with all their prefixes. */
@@ -22,11 +22,11 @@ final class RandomAccess {
     private final Set<String> whole = new HashSet<>();
     private int names;
 
-    RandomAccess(Random random) {
+    public RandomAccess(Random random) {
         this.random = random;
     }
 
-    String query(StructType table) {
+    public String query(StructType table) {
         List<String> columns = new ArrayList<>();
         for (int i = random.nextInt(3); i >= 0; i--) {
             StructField column = Seeds.pick(random, List.of(table.fields()));
@@ -44,18 +44,18 @@ final class RandomAccess {
         return "SELECT id, " + String.join(", ", columns) + " FROM " + input + generators;
     }
 
-    boolean touches(String path) {
+    public boolean touches(String path) {
         return touched.contains(path);
     }
 
-    boolean needsWhole(String path) {
+    public boolean needsWhole(String path) {
         return whole.contains(path);
     }
 
     private String reach(String value, DataType type, String path, boolean mayExplode) {
         touched.add(path);
         int choice = random.nextInt(16);
-        if (choice == 0 || !NestedTypes.isNested(type)) {
+        if (choice == 0 || Types.parts(type).isEmpty()) {
             whole.add(path);
             return value;
         }

@@ -1,0 +1,30 @@
+package dev.bedroll.spark.catalyst;
+
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Generator;
+import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/** The calls that changed in Spark 4.3, as they were before. There was no UNNEST. */
+public final class SparkVersion {
+    private SparkVersion() {}
+
+    public static boolean isUnnest(Expression expression) {
+        return false;
+    }
+
+    public static boolean isUnnestWithOrdinality(Expression expression) {
+        return false;
+    }
+
+    @SuppressWarnings("DoNotCallSuggester") // Later versions can.
+    public static Generator unnest(Seq<Expression> arrays, boolean withOrdinality) {
+        throw new UnsupportedOperationException("UNNEST needs Spark 4.3");
+    }
+
+    public static Distribution clustered(Seq<Expression> keys, Option<Object> partitions) {
+        return new ClusteredDistribution(keys, false, partitions);
+    }
+}

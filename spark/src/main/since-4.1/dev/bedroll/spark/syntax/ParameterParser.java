@@ -1,0 +1,45 @@
+package dev.bedroll.spark.syntax;
+
+import org.apache.spark.sql.catalyst.analysis.GeneralParameterizedQuery;
+import org.apache.spark.sql.catalyst.analysis.NameParameterizedQuery;
+import org.apache.spark.sql.catalyst.analysis.PosParameterizedQuery;
+import org.apache.spark.sql.catalyst.parser.HybridParameterContext;
+import org.apache.spark.sql.catalyst.parser.NamedParameterContext;
+import org.apache.spark.sql.catalyst.parser.ParameterContext;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.parser.PositionalParameterContext;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** The part of {@link IntervalSyntax} for statements with parameters, which parsers see since Spark 4.1. */
+abstract class ParameterParser implements ParserInterface {
+    abstract ParserInterface delegate();
+
+    /** Spark writes parameters into the text with a parser of its own, so here they are bound in the plan instead. */
+    @Override
+    public LogicalPlan parsePlanWithParameters(String sql, ParameterContext parameters) throws ParseException {
+        try {
+            return delegate().parsePlanWithParameters(sql, parameters);
+        } catch (ParseException rejected) {
+            LogicalPlan plan = IntervalParser.retry(sql, rejected, IntervalParser::parsePlan);
+            // With the legacy setting the session does this itself.
+            return SQLConf.get().legacyParameterSubstitutionConstantsOnly() ? plan : bind(plan, parameters);
+        }
+    }
+
+    private static LogicalPlan bind(LogicalPlan plan, ParameterContext parameters) {
+        if (parameters instanceof NamedParameterContext named && named.params().nonEmpty()) {
+            return new NameParameterizedQuery(
+                    plan, named.params().keys().toSeq(), named.params().values().toSeq());
+        }
+        if (parameters instanceof PositionalParameterContext positional
+                && positional.params().nonEmpty()) {
+            return new PosParameterizedQuery(plan, positional.params());
+        }
+        return parameters instanceof HybridParameterContext either
+                        && either.args().nonEmpty()
+                ? new GeneralParameterizedQuery(plan, either.args(), either.paramNames())
+                : plan;
+    }
+}
