@@ -1,0 +1,155 @@
+package dev.bedroll.fuzz;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bedroll.spark.decision.Decision;
+import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.Seeds;
+import dev.bedroll.testing.TestSpark;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Random queries that mix the features, under random settings, against stock Spark. Each seed has its own tables. */
+class MixedQueriesTest {
+    private static final int QUERIES_PER_SEED = Integer.getInteger("queries", 25);
+
+    private final SparkSession stock = TestSpark.newSession(List.of());
+    private final SparkSession bedroll = TestSpark.newSession();
+    private final Map<String, Integer> counts = new TreeMap<>();
+
+    @TestFactory
+    Stream<DynamicTest> agreeWithStockSpark() {
+        bedroll.conf().unset(SQLConf.SHUFFLE_PARTITIONS().key());
+        return Stream.concat(
+                Seeds.first(3).mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> check(seed))),
+                Stream.of(DynamicTest.dynamicTest("features fire", this::report)));
+    }
+
+    private void check(long seed) {
+        Random random = Seeds.random(seed);
+        RandomTables tables = new RandomTables(random, List.of(stock, bedroll));
+        List<String> faults = new ArrayList<>();
+        for (int i = 0; i < QUERIES_PER_SEED; i++) {
+            Map<String, String> settings = RandomSettings.draw(random);
+            List<Script> scripts = RandomQuery.draw(
+                    random,
+                    tables,
+                    settings.containsKey(SQLConf.CASE_SENSITIVE().key()));
+            Set<String> seen = new HashSet<>(Set.of("queries"));
+            Optional<String> fault = fault(scripts.get(scripts.size() - 1), settings, seen);
+            seen.forEach(what -> counts.merge(what, 1, Integer::sum));
+            if (fault.isPresent()) {
+                faults.add("Query %d of -DfirstSeed=%d -Dseeds=1 -Dqueries=%d%n%s"
+                        .formatted(i, seed, i + 1, shrink(scripts, settings, tables, fault.get())));
+            }
+        }
+        assertThat(faults).withFailMessage(() -> String.join("\n\n", faults)).isEmpty();
+    }
+
+    /** Describes the smallest part of the query that still fails, under the fewest settings. */
+    private String shrink(List<Script> scripts, Map<String, String> drawn, RandomTables tables, String original) {
+        Script script = scripts.stream()
+                .sorted(Comparator.comparing(
+                        part -> part.statements().toString().length()))
+                .filter(part -> fault(part, drawn, new HashSet<>()).isPresent())
+                .findFirst()
+                .orElse(scripts.get(scripts.size() - 1));
+        Map<String, String> settings = new TreeMap<>(drawn);
+        String fault = original;
+        for (String key : drawn.keySet()) {
+            settings.remove(key);
+            Optional<String> without = fault(script, settings, new HashSet<>());
+            fault = without.orElse(fault);
+            if (without.isEmpty()) {
+                settings.put(key, drawn.get(key));
+            }
+        }
+        String sql = String.join(";\n", script.spelt(true));
+        return String.join(
+                "\n",
+                fault,
+                "With " + settings,
+                sql,
+                tables.tables.stream()
+                        .filter(table -> sql.contains("FROM " + table.name()))
+                        .map(RandomTables.Table::recipe)
+                        .collect(joining("\n")));
+    }
+
+    /** Adds what happened to {@code seen}. Where stock Spark fails, nothing is promised. */
+    private Optional<String> fault(Script script, Map<String, String> settings, Set<String> seen) {
+        Outcome expected;
+        try {
+            expected = run(stock, script.spelt(false), settings, seen);
+        } catch (Exception | AssertionError failure) {
+            seen.add("stock Spark fails");
+            seen.add("stock Spark fails with "
+                    + (failure instanceof SparkThrowable known ? known.getCondition() : failure.getClass()));
+            return Optional.empty();
+        }
+        seen.add(expected.rows().isEmpty() ? "no rows" : "rows");
+        Outcome ours;
+        try {
+            ours = run(bedroll, script.spelt(true), settings, seen);
+        } catch (Exception | AssertionError failure) {
+            return Optional.of(
+                    StringUtils.abbreviate(ExceptionUtils.getStackTrace(ExceptionUtils.getRootCause(failure)), 1500));
+        }
+        if (!ours.sortedRows().equals(expected.sortedRows())) {
+            return Optional.of("Only with Bedroll: %.300s%nOnly in stock Spark: %.300s"
+                    .formatted(ours.rowsBeyond(expected), expected.rowsBeyond(ours)));
+        }
+        if (script.ordered() && !ours.rows().equals(expected.rows())) {
+            return Optional.of("The order differs");
+        }
+        return script.spelt(true).equals(script.spelt(false)) && !ours.schema().equals(expected.schema())
+                ? Optional.of("The schema is " + ours.schema() + " and not " + expected.schema())
+                : Optional.empty();
+    }
+
+    private static Outcome run(
+            SparkSession spark, List<String> statements, Map<String, String> settings, Set<String> seen) {
+        SparkSession.setActiveSession(spark);
+        try {
+            List<Outcome> outcomes = TestSpark.with(
+                    spark,
+                    settings,
+                    () -> statements.stream()
+                            .map(sql -> Outcome.of(spark.sql(sql)))
+                            .toList());
+            outcomes.stream()
+                    .flatMap(outcome -> outcome.decisions().stream())
+                    .filter(Decision::taken)
+                    .forEach(decision -> seen.add("fired: " + decision.feature()));
+            return outcomes.get(outcomes.size() - 1);
+        } finally {
+            if (statements.size() > 1) {
+                spark.catalog().clearCache();
+                spark.sql("DROP TABLE IF EXISTS written");
+            }
+        }
+    }
+
+    private void report() {
+        counts.forEach((what, count) -> System.out.printf("%6d  %s%n", count, what));
+        assertThat(counts)
+                .containsKeys("fired: prune", "fired: unnest", "fired: pullUp", "fired: shuffle", "fired: interval");
+        assertThat(counts.get("rows")).isGreaterThan(counts.get("queries") * 3 / 4);
+    }
+}
