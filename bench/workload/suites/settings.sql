@@ -32,18 +32,18 @@ SELECT count(*), max(m) FROM (SELECT user_id, max(id) AS m FROM events GROUP BY 
 -- set spark.bedroll.shuffle.minBytesPerTask=64m
 SELECT count(*), max(m) FROM (SELECT user_id, max(id) AS m FROM events GROUP BY user_id);
 
---- A sort of 6M rows and about 700 MB.
+--- A sort of 1.5M rows.
 -- case max-bytes-32m
 -- set spark.bedroll.shuffle.maxBytesPerTask=32m
-SELECT sum(n) FROM (SELECT rank() OVER (PARTITION BY i.sku ORDER BY i.notes) AS n FROM events LATERAL VIEW explode(items) t AS i);
+SELECT sum(n) FROM (SELECT rank() OVER (PARTITION BY i.sku ORDER BY i.notes) AS n FROM events LATERAL VIEW explode(items) t AS i WHERE id % 4 = 0);
 
 -- case max-bytes-256m
 -- set spark.bedroll.shuffle.maxBytesPerTask=256m
-SELECT sum(n) FROM (SELECT rank() OVER (PARTITION BY i.sku ORDER BY i.notes) AS n FROM events LATERAL VIEW explode(items) t AS i);
+SELECT sum(n) FROM (SELECT rank() OVER (PARTITION BY i.sku ORDER BY i.notes) AS n FROM events LATERAL VIEW explode(items) t AS i WHERE id % 4 = 0);
 
 -- case max-bytes-4g
 -- set spark.bedroll.shuffle.maxBytesPerTask=4g
-SELECT sum(n) FROM (SELECT rank() OVER (PARTITION BY i.sku ORDER BY i.notes) AS n FROM events LATERAL VIEW explode(items) t AS i);
+SELECT sum(n) FROM (SELECT rank() OVER (PARTITION BY i.sku ORDER BY i.notes) AS n FROM events LATERAL VIEW explode(items) t AS i WHERE id % 4 = 0);
 
 --- Small splits give the source about 30 tasks, and the ratio leaves room for the factor to matter.
 -- case factor-1

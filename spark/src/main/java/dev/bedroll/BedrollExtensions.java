@@ -5,6 +5,7 @@ import dev.bedroll.spark.catalyst.Repartitions;
 import dev.bedroll.spark.catalyst.Rules;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.config.SparkRelease;
+import dev.bedroll.spark.interval.DecodeKeysOnce;
 import dev.bedroll.spark.interval.KeepDynamicPruning;
 import dev.bedroll.spark.interval.PlanIntervalJoin;
 import dev.bedroll.spark.interval.SkipRowGroups;
@@ -77,6 +78,7 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         extensions.injectQueryStagePrepRule(session -> Rules.markPrepared());
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new ReadForExpansion()));
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new KeepTaskCounts()));
-        extensions.injectColumnar(session -> Rules.aroundTransitions(onWholePlans, new ReadByParent()));
+        extensions.injectColumnar(
+                session -> Rules.aroundTransitions(onWholePlans, List.of(new ReadByParent(), new DecodeKeysOnce())));
     }
 }

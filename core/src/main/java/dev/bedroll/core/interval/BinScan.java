@@ -1,5 +1,6 @@
 package dev.bedroll.core.interval;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Matches probes, in any order, against {@link Bins} or against a plain run of intervals. */
@@ -9,9 +10,15 @@ public final class BinScan implements Matches {
     private int runFrom;
     private int runTo;
 
-    /** Keeps the compiler from dropping the loads of {@link #warm}. */
+    /** Keeps the compiler from dropping the loads of {@link #lookAhead}. */
     @SuppressWarnings("UnusedVariable")
     private long touched;
+
+    // The probes ahead that may have a match.
+    private final int[] shortlist = new int[128];
+    private int listed;
+    private int taken;
+    private int lookedUpTo;
 
     private long start;
     private long end;
@@ -25,6 +32,9 @@ public final class BinScan implements Matches {
 
     public void open(Bins bins) {
         finest = bins;
+        listed = 0;
+        taken = 0;
+        lookedUpTo = 0;
     }
 
     /** Tests each probe against all the intervals from {@code from} up to {@code to}. */
@@ -36,26 +46,40 @@ public final class BinScan implements Matches {
     }
 
     @Override
-    public void warm(Intervals probes, int from, int to) {
+    public int skipHopeless(Intervals probes, int from, int to) {
         Bins grid = finest;
+        if (grid == null) {
+            return from;
+        }
+        for (lookedUpTo = Math.max(lookedUpTo, from); taken == listed && lookedUpTo < to; ) {
+            lookAhead(grid, probes, lookedUpTo, Math.min(to, lookedUpTo + shortlist.length));
+        }
+        return taken < listed ? shortlist[taken++] : to;
+    }
+
+    /** Lists the probes worth seeking, and touches their bins so that the cache misses overlap. */
+    private void lookAhead(Bins grid, Intervals probes, int from, int to) {
+        if (grid.coverage == null) {
+            listed = to - from;
+            Arrays.setAll(shortlist, i -> from + i);
+        } else {
+            listed = grid.coverage.shortlist(probes, from, to, shortlist);
+        }
         long sum = 0;
-        for (int i = from; grid != null && i < to; i++) {
-            if (grid.coverage == null || grid.coverage.mayOverlap(probes.start(i), probes.end(i))) {
-                int entry = grid.offsets[grid.binOf(probes.start(i))] * Intervals.STRIDE;
-                sum += entry < grid.entries.length ? grid.entries[entry] : 0;
-            }
+        for (int i = 0; i < listed; i++) {
+            int entry = grid.offsets[grid.binOf(probes.start(shortlist[i]))] * Intervals.STRIDE;
+            sum += entry < grid.entries.length ? grid.entries[entry] : 0;
         }
         touched += sum;
+        taken = 0;
+        lookedUpTo = to;
     }
 
     @Override
     public void seek(long probeStart, long probeEnd) {
         start = probeStart;
         end = probeEnd;
-        if (finest != null && finest.coverage != null && !finest.coverage.mayOverlap(start, end)) {
-            nextGrid = null;
-            limit = 0;
-        } else if (finest != null) {
+        if (finest != null) {
             enter(finest);
         } else {
             nextGrid = null;

@@ -30,10 +30,19 @@ final class Coverage {
         return coordinate <= origin ? 0 : cell < 0 ? lastCell : Math.min(cell, lastCell);
     }
 
-    /** False only if no interval overlaps the probe. It does not try where the probe spans two words. */
-    boolean mayOverlap(long start, long end) {
-        long first = cellOf(start);
-        long last = Math.max(first, cellOf(end));
-        return (first ^ last) >= Long.SIZE || (bits[(int) (first >>> 6)] & (-1L << first) & (-1L >>> ~last)) != 0;
+    /**
+     * Lists the probes that an interval may overlap, and returns how many. One that spans two words is listed untested.
+     * No branch depends on a bit, as it could not be predicted.
+     */
+    int shortlist(Intervals probes, int from, int to, int[] worthSeeking) {
+        int count = 0;
+        for (int i = from; i < to; i++) {
+            long first = cellOf(probes.start(i));
+            long last = Math.max(first, cellOf(probes.end(i)));
+            long hits = (bits[(int) (first >>> 6)] & (-1L << first) & (-1L >>> ~last)) | ((first ^ last) >>> 6);
+            worthSeeking[count] = i;
+            count += (int) ((hits | -hits) >>> 63);
+        }
+        return count;
     }
 }

@@ -2,10 +2,16 @@ package dev.bedroll.core.interval;
 
 import static dev.bedroll.core.interval.Intervals.STRIDE;
 
-/** Sorts interval records by start: a radix sort from the highest bits in which the starts differ. */
+/**
+ * Sorts interval records by start. Two radix passes order them by the highest bits in which the starts differ, with
+ * enough bits that few agree in all. That leaves next to nothing for the comparisons, whose branches are what costs.
+ */
 final class IntervalSort {
     private static final int INSERTION_LIMIT = 24;
-    private static final int MAX_BITS = 14;
+    private static final int MAX_DIGIT_BITS = 11;
+
+    /** The two digits have about 2 to this power values for each record. */
+    private static final int SPARE_BITS = 4;
 
     private IntervalSort() {}
 
@@ -41,25 +47,50 @@ final class IntervalSort {
         if (min == max) {
             return;
         }
+        int bits = Math.min(MAX_DIGIT_BITS, (Integer.SIZE - Integer.numberOfLeadingZeros(to - from) + SPARE_BITS) / 2);
+        int mask = (1 << bits) - 1;
         // Differences are unsigned, as they can pass 2^63.
-        int bits = Math.min(MAX_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from));
-        int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(max - min) - bits);
-        int buckets = (int) ((max - min) >>> shift) + 1;
-        int[] next = new int[buckets + 1];
+        int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(max - min) - 2 * bits);
+        int[] nextByLow = new int[mask + 1];
+        int[] nextByHigh = new int[mask + 1];
         for (int i = from; i < to; i++) {
-            next[(int) ((records[i * STRIDE] - min) >>> shift) + 1]++;
+            int digits = (int) ((records[i * STRIDE] - min) >>> shift);
+            nextByLow[digits & mask]++;
+            nextByHigh[digits >>> bits]++;
         }
-        for (int bucket = 0; bucket < buckets; bucket++) {
-            next[bucket + 1] += next[bucket];
-        }
+        countsToPositions(nextByLow, 0);
+        countsToPositions(nextByHigh, from);
         for (int i = from; i < to; i++) {
-            move(records, i, scratch, next[(int) ((records[i * STRIDE] - min) >>> shift)]++);
+            move(records, i, scratch, nextByLow[(int) ((records[i * STRIDE] - min) >>> shift) & mask]++);
         }
-        System.arraycopy(scratch, 0, records, from * STRIDE, (to - from) * STRIDE);
-        for (int bucket = 0, begin = 0; shift > 0 && bucket < buckets; begin = next[bucket++]) {
-            if (next[bucket] - begin > INSERTION_LIMIT) {
-                distribute(records, from + begin, from + next[bucket], scratch);
+        for (int i = 0; i < to - from; i++) {
+            move(scratch, i, records, nextByHigh[(int) ((scratch[i * STRIDE] - min) >>> shift) >>> bits]++);
+        }
+        if (shift > 0) {
+            distributeLongRuns(records, from, to, scratch, min, shift);
+        }
+    }
+
+    /** A run is records whose starts, less {@code min}, differ only in the lowest {@code shift} bits. */
+    private static void distributeLongRuns(long[] records, int from, int to, long[] scratch, long min, int shift) {
+        for (int first = from; first + INSERTION_LIMIT < to; first++) {
+            long digits = (records[first * STRIDE] - min) >>> shift;
+            int end = first + INSERTION_LIMIT;
+            while (end < to && (records[end * STRIDE] - min) >>> shift == digits) {
+                end++;
             }
+            if (end > first + INSERTION_LIMIT) {
+                distribute(records, first, end, scratch);
+                first = end - 1;
+            }
+        }
+    }
+
+    private static void countsToPositions(int[] counts, int first) {
+        for (int digit = 0, position = first; digit < counts.length; digit++) {
+            int count = counts[digit];
+            counts[digit] = position;
+            position += count;
         }
     }
 

@@ -7,8 +7,13 @@ public interface Matches {
     /** Takes up the probe from {@code start} to {@code end}, both included. */
     void seek(long start, long end);
 
-    /** Starts to fetch from memory what the {@code probes} from {@code from} up to {@code to} will need. */
-    default void warm(Intervals probes, int from, int to) {}
+    /**
+     * The first of the {@code probes} from {@code from} up to {@code to} that may have a match, or else {@code to}. The
+     * next call must go on right after that one.
+     */
+    default int skipHopeless(Intervals probes, int from, int to) {
+        return from;
+    }
 
     /** The payload of the next build interval that overlaps the probe, or {@link #NONE}. */
     long next();

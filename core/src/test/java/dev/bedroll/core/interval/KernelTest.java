@@ -24,8 +24,13 @@ class KernelTest {
         for (int batch = 0; batch < 2; batch++) {
             Intervals probes = RandomIntervals.draw(random, random.nextInt(100), span, 1);
             Matches matches = prober.open(0, probes, 0, probes.size(), false);
-            for (int p = 0; p < probes.size(); p++) {
+            for (int p = 0, hopeful = -1; p < probes.size(); p++) {
                 long[] expected = overlapping(build, probes.start(p), probes.end(p));
+                hopeful = hopeful < p ? matches.skipHopeless(probes, p, probes.size()) : hopeful;
+                if (p < hopeful) {
+                    assertThat(expected).isEmpty();
+                    continue;
+                }
                 matches.seek(probes.start(p), probes.end(p));
                 if (random.nextInt(5) == 0) {
                     // A semi join reads one match and moves on.

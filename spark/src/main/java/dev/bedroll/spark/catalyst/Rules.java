@@ -38,7 +38,7 @@ public final class Rules {
      * {@link #markPrepared}, and {@code after} on each plan or adaptive stage.
      */
     public static ColumnarRule aroundTransitions(
-            List<UnaryOperator<SparkPlan>> before, UnaryOperator<SparkPlan> after) {
+            List<UnaryOperator<SparkPlan>> before, List<UnaryOperator<SparkPlan>> after) {
         return new ColumnarRule() {
             @Override
             public Rule<SparkPlan> preColumnarTransitions() {
@@ -47,19 +47,23 @@ public final class Rules {
                             plan, operator -> operator.getTagValue(PREPARED).isDefined())) {
                         return plan;
                     }
-                    SparkPlan rewritten = plan;
-                    for (UnaryOperator<SparkPlan> rewrite : before) {
-                        rewritten = rewrite.apply(rewritten);
-                    }
-                    return rewritten;
+                    return applyAll(before, plan);
                 });
             }
 
             @Override
             public Rule<SparkPlan> postColumnarTransitions() {
-                return of(after);
+                return of(plan -> applyAll(after, plan));
             }
         };
+    }
+
+    private static SparkPlan applyAll(List<UnaryOperator<SparkPlan>> rewrites, SparkPlan plan) {
+        SparkPlan rewritten = plan;
+        for (UnaryOperator<SparkPlan> rewrite : rewrites) {
+            rewritten = rewrite.apply(rewritten);
+        }
+        return rewritten;
     }
 
     /** A rule that Spark's logs and its {@code excludedRules} settings know by the class name of {@code rewrite}. */

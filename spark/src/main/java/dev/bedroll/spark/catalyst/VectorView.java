@@ -61,7 +61,7 @@ public abstract class VectorView extends VersionedVectorView {
     }
 
     @Override
-    public final UTF8String getUTF8String(int row) {
+    public UTF8String getUTF8String(int row) {
         return source().getUTF8String(position(row));
     }
 

@@ -3,6 +3,7 @@ package dev.bedroll.spark.interval;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Fills one {@link Block} after another. Generated code calls it, with rows that are on the heap. */
@@ -11,30 +12,23 @@ public final class BlockWriter {
     private static final int FULL_BYTES = 384 << 10;
 
     private final KeyTable keys = new KeyTable();
+    private @Nullable StringKeys strings;
     private byte[] bytes = new byte[256];
     private int used = Block.FIRST_RECORD;
 
     public void add(UnsafeRow key, long start, long end, UnsafeRow payload) {
-        append(
-                keys.add(key),
-                0,
-                start,
-                end,
-                (byte[]) payload.getBaseObject(),
-                payload.getBaseOffset(),
-                payload.getSizeInBytes());
+        append(keys.add(key), start, end, payload);
+    }
+
+    /** The same as with a row of that one string. */
+    public void add(UTF8String key, long start, long end, UnsafeRow payload) {
+        strings = strings == null ? new StringKeys(keys) : strings;
+        append(strings.add(key), start, end, payload);
     }
 
     /** Adds a row that can match nothing. */
     public void addUnmatchable(UnsafeRow payload) {
-        append(
-                Block.NO_KEY,
-                0,
-                0,
-                0,
-                (byte[]) payload.getBaseObject(),
-                payload.getBaseOffset(),
-                payload.getSizeInBytes());
+        append(Block.NO_KEY, 0, 0, payload);
     }
 
     /** Adds a record of another block, with a new key, or none, and new flags. */
@@ -47,6 +41,10 @@ public final class BlockWriter {
                 block,
                 Block.BASE + record + Block.RECORD_HEADER,
                 Block.payloadBytes(block, record));
+    }
+
+    private void append(int key, long start, long end, UnsafeRow payload) {
+        append(key, 0, start, end, (byte[]) payload.getBaseObject(), payload.getBaseOffset(), payload.getSizeInBytes());
     }
 
     private void append(int key, int flags, long start, long end, byte[] payload, long offset, int length) {
@@ -81,6 +79,9 @@ public final class BlockWriter {
         Platform.putInt(block, Block.BASE + 4, keys.size());
         keys.pack(block, Block.BASE + used);
         keys.clear();
+        if (strings != null) {
+            strings.clear();
+        }
         used = Block.FIRST_RECORD;
         return block;
     }

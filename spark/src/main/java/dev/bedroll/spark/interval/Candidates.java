@@ -12,7 +12,6 @@ import org.apache.spark.TaskContext;
  */
 final class Candidates {
     private static final int AT_A_TIME = 256;
-    private static final int PROBES_AHEAD = 64;
 
     private final TaskContext context = TaskContext.get();
     private final ProbeBatch batch;
@@ -29,7 +28,7 @@ final class Candidates {
     // The search: its key, its next probe, and whether the probe before that may have more matches.
     private int key;
     private int nextProbe;
-    private int warmedUpTo;
+    private int keyEnd;
     private Matches matches = new BinScan();
     private boolean seeking;
 
@@ -48,7 +47,7 @@ final class Candidates {
     void restart() {
         key = -1;
         nextProbe = 0;
-        warmedUpTo = 0;
+        keyEnd = 0;
     }
 
     /** Moves to the next pair, or returns false if the batch has no more. */
@@ -95,15 +94,11 @@ final class Candidates {
     }
 
     private boolean seekNextProbe(Intervals intervals) {
-        if (nextProbe == warmedUpTo) {
+        while (nextProbe == keyEnd || (nextProbe = matches.skipHopeless(intervals, nextProbe, keyEnd)) == keyEnd) {
             if (nextProbe == intervals.size()) {
                 return false;
             }
-            if (nextProbe == batch.bound(key + 1)) {
-                openNextKey(intervals);
-            }
-            warmedUpTo = Math.min(nextProbe + PROBES_AHEAD, batch.bound(key + 1));
-            matches.warm(intervals, nextProbe, warmedUpTo);
+            openNextKey(intervals);
         }
         matches.seek(intervals.start(nextProbe), intervals.end(nextProbe));
         nextProbe++;
@@ -114,7 +109,8 @@ final class Candidates {
         do {
             key++;
         } while (nextProbe == batch.bound(key + 1));
-        matches = prober.open(key, intervals, nextProbe, batch.bound(key + 1), !batch.isLast());
+        keyEnd = batch.bound(key + 1);
+        matches = prober.open(key, intervals, nextProbe, keyEnd, !batch.isLast());
         metrics.get(prober.algorithm()).add(1);
     }
 }

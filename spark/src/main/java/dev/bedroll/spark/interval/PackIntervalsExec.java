@@ -24,6 +24,7 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
 import scala.collection.immutable.Seq;
 
 /** Turns one side of a join into {@link Block}s, each a row of one column, within the loop that makes its rows. */
@@ -155,7 +156,10 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
     @Override
     public String doConsume(CodegenContext context, Seq<ExprCode> input, ExprCode row) {
         Packer packer = packer();
-        ExprCode key = GenerateUnsafeProjection.createCode(context, packer.keys(), false);
+        boolean isOneString = keys.size() == 1 && keys.head().dataType() instanceof StringType;
+        ExprCode key = isOneString
+                ? packer.keys().head().genCode(context)
+                : GenerateUnsafeProjection.createCode(context, packer.keys(), false);
         ExprCode first = packer.start().genCode(context);
         ExprCode last = packer.end().genCode(context);
         ExprCode columns = GenerateUnsafeProjection.createCode(context, packer.payload(), false);
@@ -170,7 +174,10 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
                 .let("key", key.value())
                 .let("start", first.value())
                 .let("end", last.value())
-                .let("isNull", first.isNull() + " || " + last.isNull())
+                .let(
+                        "isNull",
+                        first.isNull() + " || " + last.isNull() + " || "
+                                + (isOneString ? key.isNull() : key.value() + ".anyNull()"))
                 .let("payload", columns.value())
                 .let("keepsAll", keepsAll)
                 .let("defers", defersFailures)
@@ -178,7 +185,7 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
                 .let("computePayload", columns.code())
                 .of("""
                     $evaluate
-                    boolean $canMatch = !($isNull || $key.anyNull());
+                    boolean $canMatch = !($isNull);
                     if ($canMatch || $keepsAll) {
                       UnsafeRow $row;
                       try {

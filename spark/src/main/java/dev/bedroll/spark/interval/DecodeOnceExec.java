@@ -1,0 +1,86 @@
+package dev.bedroll.spark.interval;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+
+import dev.bedroll.spark.catalyst.Expressions;
+import dev.bedroll.spark.catalyst.UnaryExec;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import scala.collection.immutable.Seq;
+
+/** Hands batches on with some string columns as {@link DecodedStrings}, where those have a dictionary. */
+public final class DecodeOnceExec extends UnaryExec {
+    private final Seq<Attribute> strings;
+
+    public DecodeOnceExec(Seq<Attribute> strings, SparkPlan child) {
+        super(child);
+        this.strings = strings;
+    }
+
+    @Override
+    protected List<Object> args() {
+        return List.of(strings, child());
+    }
+
+    @Override
+    public SparkPlan withNewChildInternal(SparkPlan child) {
+        return new DecodeOnceExec(strings, child);
+    }
+
+    @Override
+    public Seq<Attribute> output() {
+        return child().output();
+    }
+
+    @Override
+    public Partitioning outputPartitioning() {
+        return child().outputPartitioning();
+    }
+
+    @Override
+    public Seq<SortOrder> outputOrdering() {
+        return child().outputOrdering();
+    }
+
+    @Override
+    public boolean supportsColumnar() {
+        return true;
+    }
+
+    @Override
+    public RDD<InternalRow> doExecute() {
+        return child().execute();
+    }
+
+    @Override
+    public RDD<ColumnarBatch> doExecuteColumnar() {
+        int[] ordinals = list(strings).stream()
+                .mapToInt(column -> ((BoundReference) Expressions.bind(column, output())).ordinal())
+                .toArray();
+        return child().executeColumnar()
+                .toJavaRDD()
+                .map(batch -> wrap(batch, ordinals))
+                .rdd();
+    }
+
+    private static ColumnarBatch wrap(ColumnarBatch batch, int[] ordinals) {
+        ColumnVector[] vectors = new ColumnVector[batch.numCols()];
+        Arrays.setAll(vectors, batch::column);
+        for (int ordinal : ordinals) {
+            if (vectors[ordinal] instanceof WritableColumnVector encoded && encoded.hasDictionary()) {
+                vectors[ordinal] = new DecodedStrings(encoded);
+            }
+        }
+        return new ColumnarBatch(vectors, batch.numRows());
+    }
+}
