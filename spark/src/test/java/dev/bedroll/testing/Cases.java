@@ -63,6 +63,7 @@ public final class Cases {
                 name,
                 cases.stream()
                         .map(test -> DynamicTest.dynamicTest(test.name(), () -> {
+                            assumeTrue(fitsThisSpark(test));
                             try {
                                 run(spark, test);
                             } catch (Exception | AssertionError failure) {
@@ -71,15 +72,18 @@ public final class Cases {
                         })));
     }
 
+    private static boolean fitsThisSpark(Case test) {
+        return test.all("since").stream().allMatch(TestSpark::isAtLeast)
+                && (TestSpark.isAtLeast("4.3")
+                        || !UNNEST.matcher(test.statements().toString()).find());
+    }
+
     private static void execute(SparkSession spark, List<String> statements) {
         String folder = TestFolders.create().toString();
         statements.forEach(statement -> spark.sql(statement.replace("$DIR", folder)));
     }
 
     private static void run(SparkSession spark, Case test) {
-        test.all("since").forEach(release -> assumeTrue(TestSpark.isAtLeast(release)));
-        assumeTrue(TestSpark.isAtLeast("4.3")
-                || !UNNEST.matcher(test.statements().toString()).find());
         SparkSession.setActiveSession(spark);
         Map<String, String> settings = test.all("set").stream()
                 .map(setting -> setting.split("=", 2))

@@ -1,6 +1,7 @@
 package dev.bedroll.spark.pullup;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.TestSpark;
@@ -27,6 +28,7 @@ class NestedTpchTest {
 
     @BeforeAll
     static void createOrders() {
+        assumeTrue(TestSpark.isAtLeast("4.3"), "UNNEST needs Spark 4.3");
         Map<Long, List<Row>> items = new HashMap<>();
         for (LineItem item : new LineItemGenerator(SCALE, 1, 1)) {
             items.computeIfAbsent(item.getOrderKey(), key -> new ArrayList<>())

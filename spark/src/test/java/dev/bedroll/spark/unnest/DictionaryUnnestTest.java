@@ -28,7 +28,7 @@ class DictionaryUnnestTest {
         spark.read().parquet(folder).createOrReplaceTempView("t");
         spark.conf().set(Settings.UNNEST_MAX_BATCH_ROWS.key(), 4);
         SparkPlan unnest = Outcome.checked(
-                        spark, "SELECT id, name, x FROM t CROSS JOIN UNNEST(a) AS u(b) CROSS JOIN UNNEST(b) AS v(x)")
+                        spark, "SELECT id, name, x FROM t, LATERAL explode(a) AS u(b), LATERAL explode(b) AS v(x)")
                 .operators(DictionaryUnnestExec.class)
                 .get(0);
 

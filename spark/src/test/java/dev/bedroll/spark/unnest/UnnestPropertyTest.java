@@ -10,6 +10,7 @@ import dev.bedroll.testing.TestSpark;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.types.DataType;
@@ -22,17 +23,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The unnest operators against Spark's Generate, on every element type and on batches of every size. */
 class UnnestPropertyTest {
     private static final List<DataType> TYPES = List.copyOf(RandomNested.LEAVES.keySet());
-    private static final List<String> GENERATORS = List.of(
-            "LATERAL VIEW %s explode(a) g",
-            "LATERAL VIEW %s posexplode(b) g",
-            "LATERAL VIEW %s posexplode(m) g",
-            "LATERAL VIEW %s inline(structs) g",
-            "LATERAL VIEW %s explode(structs.f0) g",
-            "LATERAL VIEW %s inline(arrays_zip(a, b, structs.f1)) g",
-            "LATERAL VIEW %1$s posexplode(nested) g AS p, middle LATERAL VIEW %1$s explode(middle) h",
-            "LATERAL VIEW %1$s explode(a) g AS x LATERAL VIEW %1$s inline(structs) h",
-            ", LATERAL UNNEST(a, b, structs) WITH ORDINALITY",
-            "LEFT JOIN UNNEST(structs, m) WITH ORDINALITY ON TRUE");
+    private static final List<String> GENERATORS = Stream.of(
+                    "LATERAL VIEW %s explode(a) g",
+                    "LATERAL VIEW %s posexplode(b) g",
+                    "LATERAL VIEW %s posexplode(m) g",
+                    "LATERAL VIEW %s inline(structs) g",
+                    "LATERAL VIEW %s explode(structs.f0) g",
+                    "LATERAL VIEW %s inline(arrays_zip(a, b, structs.f1)) g",
+                    "LATERAL VIEW %1$s posexplode(nested) g AS p, middle LATERAL VIEW %1$s explode(middle) h",
+                    "LATERAL VIEW %1$s explode(a) g AS x LATERAL VIEW %1$s inline(structs) h",
+                    ", LATERAL UNNEST(a, b, structs) WITH ORDINALITY",
+                    "LEFT JOIN UNNEST(structs, m)" + " WITH ORDINALITY ON TRUE")
+            .filter(clause -> TestSpark.isAtLeast("4.3") || !clause.contains("UNNEST"))
+            .toList();
 
     static LongStream seeds() {
         return Seeds.first(TYPES.size());
