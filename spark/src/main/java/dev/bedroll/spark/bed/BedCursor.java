@@ -1,7 +1,6 @@
 package dev.bedroll.spark.bed;
 
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
@@ -39,7 +38,7 @@ final class BedCursor implements TextTableFormat.Cursor {
         if (!line.advance()) {
             return null;
         }
-        if (line.fields() != columns.length) {
+        if (line.fields() != columns.length && !line.widenTo(columns.length)) {
             throw line.lines.bad("the row has " + line.fields() + " columns and the table " + columns.length);
         }
         row.reset();
@@ -70,28 +69,20 @@ final class BedCursor implements TextTableFormat.Cursor {
         if (type instanceof ArrayType) {
             return writeList(line, field, row, place);
         }
-        long whole = line.whole(field);
         if (type instanceof DoubleType) {
-            return writeReal(whole == BedLines.NOT_WHOLE ? line.text(field) : null, whole, row, place);
+            double real = line.real(field);
+            if (place >= 0) {
+                row.write(place, real);
+            }
+            return !Double.isNaN(real);
         }
+        long whole = line.whole(field);
         if (place >= 0 && type instanceof IntegerType) {
             row.write(place, (int) whole);
         } else if (place >= 0) {
             row.write(place, whole);
         }
         return type instanceof IntegerType ? whole == (int) whole : whole != BedLines.NOT_WHOLE;
-    }
-
-    private static boolean writeReal(@Nullable String text, long whole, UnsafeRowWriter row, int place) {
-        try {
-            double value = text == null ? (double) whole : new BigDecimal(text).doubleValue();
-            if (place >= 0) {
-                row.write(place, value);
-            }
-            return true;
-        } catch (NumberFormatException notANumber) {
-            return false;
-        }
     }
 
     /** Numbers with a comma after each, or after all but the last. */

@@ -2,11 +2,12 @@ package dev.bedroll.spark.bed;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** The data lines of a BED file, cut into fields that are ranges of the lines' buffer. */
 final class BedLines implements Closeable {
@@ -14,11 +15,18 @@ final class BedLines implements Closeable {
     static final long NOT_WHOLE = Long.MIN_VALUE;
 
     private static final int REQUIRED_FIELDS = 3;
-    private static final Pattern COLUMN_NAMES = Pattern.compile("(?i).*start.* .*(end|stop).*");
+    private static final int EXACT_DIGITS = 15;
+    private static final String NAME = "\"?(\\w*[_.]|chrom|chr|tx|cds|geno|gene|seq|ref|peak|region|[qst])?%s"
+            + "([_.]?(pos|position|bp|[01]))?\"?";
+    private static final Pattern COLUMN_NAMES =
+            Pattern.compile(NAME.formatted("start") + " " + NAME.formatted("(end|stop)"), Pattern.CASE_INSENSITIVE);
+    private static final Pattern SETTINGS = Pattern.compile("(?s)(track|browser)( .*)?");
+    private static final Pattern HOLDS_A_NUMBER = Pattern.compile(" \\d+( |$)");
 
     final Lines lines;
     private int[] bounds = new int[32];
     private int fields;
+    private int emptyAtEnd;
     private long start;
     private long end;
 
@@ -30,15 +38,17 @@ final class BedLines implements Closeable {
     boolean advance() {
         while (lines.advance()) {
             split(true);
-            if (fields < REQUIRED_FIELDS || whole(1) == NOT_WHOLE) {
+            start = fields < REQUIRED_FIELDS ? NOT_WHOLE : whole(1);
+            if (start == NOT_WHOLE && !hasEmptyStart()) {
                 split(false);
+                start = fields < REQUIRED_FIELDS ? NOT_WHOLE : whole(1);
             }
             if (fields == 0 || (from(0) < to(0) && lines.buffer[from(0)] == '#')) {
                 continue;
             }
-            start = fields < REQUIRED_FIELDS ? NOT_WHOLE : whole(1);
             end = fields < REQUIRED_FIELDS ? NOT_WHOLE : whole(2);
             if (start >= 0 && start <= end && from(0) < to(0)) {
+                checkText();
                 return true;
             }
             if (!isHeader()) {
@@ -48,9 +58,27 @@ final class BedLines implements Closeable {
         return false;
     }
 
+    /** Cutting such a line at blanks would move its end into the place of its start. */
+    private boolean hasEmptyStart() {
+        return fields > 1 && from(0) < to(0) && from(1) == to(1);
+    }
+
+    private void checkText() {
+        for (int at = from(0); at < to(0); at++) {
+            if (lines.buffer[at] == ' ' && HOLDS_A_NUMBER.matcher(text(0)).find()) {
+                throw lines.bad("chrom " + quoted(0) + " may hold the start: the row mixes spaces and tabs");
+            }
+        }
+        if (!lines.isAscii
+                && !UTF8String.fromBytes(lines.buffer, lines.from, lines.to - lines.from)
+                        .isValid()) {
+            throw lines.bad("the text is not valid UTF-8");
+        }
+    }
+
     private boolean isHeader() {
         return start == NOT_WHOLE
-                && (Set.of("track", "browser").contains(text(0))
+                && (SETTINGS.matcher(text(0)).matches()
                         || (fields >= REQUIRED_FIELDS
                                 && COLUMN_NAMES.matcher(text(1) + " " + text(2)).matches()));
     }
@@ -70,8 +98,10 @@ final class BedLines implements Closeable {
     private void split(boolean atTabs) {
         byte[] bytes = lines.buffer;
         int last = lines.to;
+        emptyAtEnd = 0;
         while (last > lines.from && isBlank(bytes[last - 1])) {
             last--;
+            emptyAtEnd += bytes[last] == '\t' ? 1 : 0;
         }
         fields = 0;
         for (int at = lines.from; at < last; at++) {
@@ -98,8 +128,23 @@ final class BedLines implements Closeable {
         return character == ' ' || character == '\t';
     }
 
+    /** Not counting empty ones at the end, which may be no more than stray tabs. */
     int fields() {
         return fields;
+    }
+
+    int fieldsWithEmpty() {
+        return fields + emptyAtEnd;
+    }
+
+    /** Takes as many of the empty fields at the end as make {@code width}, or returns false if that cannot be. */
+    boolean widenTo(int width) {
+        if (width < fields || width > fieldsWithEmpty()) {
+            return false;
+        }
+        bounds = bounds.length < 2 * width ? Arrays.copyOf(bounds, 2 * width) : bounds;
+        Arrays.fill(bounds, 2 * fields, 2 * width, lines.to);
+        return true;
     }
 
     int from(int field) {
@@ -110,9 +155,9 @@ final class BedLines implements Closeable {
         return bounds[2 * field + 1];
     }
 
-    /** BED writes a dot for a value that is absent. */
+    /** BED writes a dot, and some programs nothing, for a value that is absent. */
     boolean isAbsent(int field) {
-        return to(field) == from(field) + 1 && lines.buffer[from(field)] == '.';
+        return to(field) == from(field) || (to(field) == from(field) + 1 && lines.buffer[from(field)] == '.');
     }
 
     long whole(int field) {
@@ -132,6 +177,36 @@ final class BedLines implements Closeable {
             value = value * 10 + digit;
         }
         return negative ? -value : value;
+    }
+
+    /** The number in a field, or NaN if it has none that a double can hold. */
+    double real(int field) {
+        byte[] bytes = lines.buffer;
+        boolean negative = bytes[from(field)] == '-';
+        int first = negative ? from(field) + 1 : from(field);
+        long digits = 0;
+        long divisor = 0;
+        int at = first;
+        for (; at < to(field) && at - first < EXACT_DIGITS; at++) {
+            if (bytes[at] == '.' && divisor == 0 && at > first) {
+                divisor = 1;
+            } else if (bytes[at] >= '0' && bytes[at] <= '9') {
+                digits = digits * 10 + (bytes[at] - '0');
+                divisor *= 10;
+            } else {
+                break;
+            }
+        }
+        if (at == to(field) && at > first) {
+            // Both numbers are exact as doubles, so their quotient is rounded once, as a parser would round it.
+            return (double) (negative ? -digits : digits) / (double) Math.max(1, divisor);
+        }
+        try {
+            double value = new BigDecimal(text(field)).doubleValue();
+            return Double.isInfinite(value) ? Double.NaN : value;
+        } catch (NumberFormatException notANumber) {
+            return Double.NaN;
+        }
     }
 
     String text(int field) {

@@ -10,9 +10,12 @@ import org.apache.hadoop.fs.Path;
 
 /** The lines that begin in one split of a text file, each as a range of one buffer. LF, CRLF or CR ends a line. */
 final class Lines implements Closeable {
+    private static final byte[] MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+
     byte[] buffer = new byte[1 << 16];
     int from;
     int to;
+    boolean isAscii;
 
     private final Path file;
     private final InputStream in;
@@ -54,10 +57,11 @@ final class Lines implements Closeable {
             return false;
         }
         int length = 0;
+        int allBits = 0;
         do {
             int at = next + length;
             while (at < filled && buffer[at] != '\n' && buffer[at] != '\r') {
-                at++;
+                allBits |= buffer[at++];
             }
             length = at - next;
         } while (next + length == filled && fill());
@@ -65,6 +69,11 @@ final class Lines implements Closeable {
         to = next + length;
         afterReturn = to < filled && buffer[to] == '\r';
         next = Math.min(to + 1, filled);
+        isAscii = allBits >= 0;
+        // Files that were joined with cat keep their byte-order marks.
+        while (!isAscii && Arrays.equals(buffer, from, Math.min(to, from + MARK.length), MARK, 0, MARK.length)) {
+            from += MARK.length;
+        }
         return true;
     }
 

@@ -10,11 +10,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
@@ -32,12 +27,11 @@ public record TextInput(InputStream bytes, long position) implements Closeable {
     public static final int MAX_LINE_BYTES = 16 << 20;
 
     private static final Pattern COMPRESSED = Pattern.compile("(?i)\\.(b?gz|bz2|zst|xz)$");
-    private static final int SIGNATURE_BYTES = 12;
 
     public static TextInput open(Path file, Configuration conf) throws IOException {
         InputStream stored = new BufferedInputStream(file.getFileSystem(conf).open(file), 1 << 16);
         try {
-            InputStream expanded = decompress(stored);
+            InputStream expanded = Archives.expand(stored, file, file.getFileSystem(conf));
             BOMInputStream text = BOMInputStream.builder()
                     .setInputStream(expanded)
                     .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
@@ -56,29 +50,10 @@ public record TextInput(InputStream bytes, long position) implements Closeable {
         } catch (IOException e) {
             stored.close();
             throw new BadRowException(file, "line 1", problem(e));
+        } catch (BadRowException e) {
+            stored.close();
+            throw e;
         }
-    }
-
-    /** An archive may have several members, as bgzip's do. */
-    @SuppressWarnings("deprecation") // Spark 4.0's library has no builders yet.
-    private static InputStream decompress(InputStream stored) throws IOException {
-        stored.mark(SIGNATURE_BYTES);
-        byte[] head = stored.readNBytes(SIGNATURE_BYTES);
-        stored.reset();
-        if (GzipCompressorInputStream.matches(head, head.length)) {
-            return new GzipCompressorInputStream(stored, true);
-        }
-        // The three letters alone could begin a text.
-        if (BZip2CompressorInputStream.matches(head, head.length)
-                && head.length > 5
-                && head[4] == '1'
-                && head[5] == 'A') {
-            return new BZip2CompressorInputStream(stored, true);
-        }
-        if (XZCompressorInputStream.matches(head, head.length)) {
-            return new XZCompressorInputStream(stored, true);
-        }
-        return ZstdUtils.matches(head, head.length) ? new ZstdCompressorInputStream(stored) : stored;
     }
 
     /** {@code name} without an extension that says it is compressed. */
@@ -89,14 +64,15 @@ public record TextInput(InputStream bytes, long position) implements Closeable {
     /** Words a failure to read. */
     public static String problem(IOException failure) {
         if (failure instanceof CharacterCodingException) {
-            return "the text is not valid UTF-8";
+            return "the text is not valid UTF-16";
         }
         return failure instanceof EOFException
                 ? "the archive is cut short"
                 : "the file is damaged or cut short (" + failure.getMessage() + ")";
     }
 
-    static String nameOf(Path file) {
+    /** A local file without its scheme. */
+    public static String nameOf(Path file) {
         return "file".equals(file.toUri().getScheme()) ? file.toUri().getPath() : file.toString();
     }
 

@@ -3,6 +3,8 @@ package dev.bedroll.spark.bed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdOutputStream;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
@@ -11,7 +13,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -57,6 +61,7 @@ class BedFormatTest {
                 CLEAN.replace("\t", "  "),
                 CLEAN.replace("\t", " \t ").replace("\n", "\t \n\n"),
                 "\uFEFF" + CLEAN,
+                CLEAN.replace("\n", "\n\uFEFF"),
                 "browser position chr1:1-9\ntrack name=\"a b\"\n# note\n \nchrom\tchromStart\tchromEnd\n" + CLEAN);
     }
 
@@ -107,6 +112,9 @@ class BedFormatTest {
             chr1 -1 5                   | start '-1' is not a whole number
             chr1 1 99999999999999999999 | end '99999999999999999999' is not a whole number
             chr1 1                      | a row needs chrom, start and end
+            chr1\tstart_lost\tpending   | start 'start_lost' is not a whole number
+            chr1\t\t200\t300            | start '' is not a whole number
+            chr1 100 200\t5\t10         | chrom 'chr1 100 200' may hold the start
             chr1 1 2 name               | the row has 4 columns and the table 3
             """)
     void aBadRowIsAnErrorEvenIfNoColumnIsRead(String row, String cause) {
@@ -130,6 +138,76 @@ class BedFormatTest {
                             .count())
                     .hasStackTraceContaining("cut short");
         }
+    }
+
+    @Test
+    void bgzipNeedsItsLastBlock() throws IOException {
+        String header = "1f8b08040000000000ff060042430200";
+        byte[] gzip = gzip(CLEAN);
+        String block = header + "0000" + HexFormat.of().formatHex(gzip, 10, gzip.length);
+
+        assertThat(read("t.bed.gz", HexFormat.of().parseHex(block + header + "1b0003000000000000000000"))
+                        .count())
+                .isEqualTo(2);
+        assertThatThrownBy(() -> read("t.bed.gz", HexFormat.of().parseHex(block)))
+                .hasStackTraceContaining("cut short");
+    }
+
+    @Test
+    void zstdNeedsAllOfItsLastFrame() throws IOException {
+        ByteArrayOutputStream frames = new ByteArrayOutputStream();
+        frames.write(Zstd.compress(CLEAN.repeat(5000).getBytes(StandardCharsets.UTF_8)));
+        int first = frames.size();
+        try (OutputStream out = new ZstdOutputStream(frames).setChecksum(true)) {
+            out.write(CLEAN.getBytes(StandardCharsets.UTF_8));
+        }
+
+        assertThat(read("t.bed.zst", frames.toByteArray()).count()).isEqualTo(10_002);
+        for (int length : new int[] {0, 2, first + 3, first + 10, frames.size() - 1}) {
+            assertThatThrownBy(() -> read("t.bed.zst", Arrays.copyOf(frames.toByteArray(), length))
+                            .count())
+                    .hasStackTraceContaining("cut short");
+        }
+    }
+
+    @Test
+    void refusesWhatIsNotUtf8() {
+        assertThatThrownBy(() -> read("t.bed", "# é\nc\t1\t2\tZoë\n".getBytes(StandardCharsets.ISO_8859_1)))
+                .hasStackTraceContaining("line 2: the text is not valid UTF-8");
+    }
+
+    @Test
+    void theLastFieldsMayBeEmpty() throws IOException {
+        assertThat(Outcome.of(read("c\t1\t2\t\t\nc\t3\t4\tn\t5\nc\t5\t6\tn\t\n"))
+                        .sortedRows())
+                .containsExactly("(c,1,2,,null)", "(c,3,4,n,5)", "(c,5,6,n,null)");
+    }
+
+    @Test
+    void everyFileOfAFolderIsSampled() throws IOException {
+        Path folder = TestFolders.create();
+        Files.writeString(folder.resolve("a.bed"), "c\t1\t2\tn\t5\n");
+        Files.writeString(folder.resolve("b.bed"), "c\t1\t2\tn\t5.5\n");
+
+        assertThat(Outcome.of(spark.read().format("bed").load(folder.toString()))
+                        .sortedRows())
+                .containsExactly("(c,1,2,n,5.0)", "(c,1,2,n,5.5)");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            t.bedGraph   | -0.3                  | value       | -0.3
+            t.bedGraph   | 1e-3                  | value       | 0.001
+            t.broadPeak  | . 0 . 182 -1 4.5      | signalValue | 182.0
+            t.narrowPeak | . 0 . 182 -1 4.5 50   | peak        | 50
+            """)
+    void theExtensionNamesTheColumns(String name, String rest, String column, String value) throws IOException {
+        assertThat(read(name, ("c 1 2 " + rest).getBytes(StandardCharsets.UTF_8))
+                        .select(column)
+                        .first()
+                        .get(0))
+                .isInstanceOf(Number.class)
+                .hasToString(value);
     }
 
     @Test

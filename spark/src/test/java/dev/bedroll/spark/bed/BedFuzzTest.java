@@ -55,7 +55,7 @@ class BedFuzzTest {
             "\0",
             "\uFEFF");
     private static final Pattern NO_DATA =
-            Pattern.compile("(?is)[ \t]*(#.*|(track|browser)([ \t].*)?)?|.*start.*[ \t].*(end|stop).*");
+            Pattern.compile("(?is)[ \t]*(#.*|(track|browser)([ \t].*)?)?|\\S+[ \t]+start[ \t]+(end|stop)([ \t].*)?");
     private static final StructType SCHEMA = StructType.fromDDL("chrom STRING, start LONG, end LONG, name STRING");
 
     private final Configuration conf = new Configuration();
@@ -113,8 +113,8 @@ class BedFuzzTest {
 
     /** The lines that are data, with single spaces between their words, and numbers in their plain form. */
     private static List<String> shownRows(String text) {
-        return text.replaceFirst("^\uFEFF", "")
-                .lines()
+        return text.lines()
+                .map(line -> line.replaceFirst("^\uFEFF+", ""))
                 .filter(line ->
                         !NO_DATA.matcher(line).matches() || line.matches("[^#]*[ \t]-?\\d+[ \t]+-?\\d+([ \t].*)?"))
                 .map(BedFuzzTest::plain)
