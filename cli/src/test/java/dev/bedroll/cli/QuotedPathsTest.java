@@ -105,6 +105,67 @@ class QuotedPathsTest {
         assertThat(rows("SELECT count(*) FROM '" + relative + "'")).isEqualTo("3");
     }
 
+    /** A folder of files that each hold the number 1. */
+    private static Path tree(Path root, String files) throws IOException {
+        for (String name : files.split(" ", -1)) {
+            Files.createDirectories(root.resolve(name).getParent());
+            Files.writeString(root.resolve(name), "n\n1\n");
+        }
+        return root;
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+            a.csv s/b.csv s/t/c.csv _SUCCESS .d.csv # .          # 1 1 1
+            s/a.csv                                 # .          # 1
+            a.csv s/b.csv s/t/c.csv s/d.json        # **/*.csv   # 1 1 1
+            a.csv k=1/b.csv                         # **         # 1 1
+            zip=01234/k=7/a.csv                     # .          # 1,01234,7
+            """)
+    void aFolderGivesAllItsFiles(String files, String path, String expected, @TempDir Path root) throws IOException {
+        assertThat(rows("FROM '"
+                        + tree(root.resolve("it's [1]"), files)
+                                .toString()
+                                .replace("'", "\\'")
+                                .replace("[", path.equals(".") ? "[" : "\\\\[")
+                        + "/" + path + "'"))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+            a.csv k=1/b.csv # .          # a.csv does not fit the partitions
+            k=1/s/a.csv     # .          # a.csv does not fit the partitions
+            _c.csv          # _c.csv     # _c.csv because its name begins with
+            a.csv _c.csv    # *.csv      # _c.csv because its name begins with
+            a.csv b.json    # .          # have different formats
+            s/t/a.csv       # **/t/*.csv # must be the last folder
+            """)
+    void aFileThatWouldBeLeftOutIsAnError(String files, String path, String cause, @TempDir Path root)
+            throws IOException {
+        assertThat(error("FROM '" + tree(root, files) + "/" + path + "'")).contains(cause);
+    }
+
+    @Test
+    void parquetFilesGiveAllTheirColumns(@TempDir Path root) {
+        Outcome.of("-c", "SELECT 1 x, 2 y", "-o", root + "/a.parquet").success();
+        Outcome.of("-c", "SELECT 3 x, 4 z", "-o", root + "/b.parquet").success();
+
+        assertThat(rows("SELECT x, y, z FROM '" + root + "' WITH (pathGlobFilter = '*') t ORDER BY x"))
+                .isEqualTo("1,2, 3,,4");
+    }
+
+    @Test
+    void theWorkingFolderIsNoPartOfAGlob(@TempDir Path root) throws IOException {
+        String before = System.setProperty(
+                "user.dir", tree(root.resolve("w [1]"), "a.csv").toString());
+        try {
+            assertThat(rows("FROM '*.csv'")).isEqualTo("1");
+        } finally {
+            System.setProperty("user.dir", before);
+        }
+    }
+
     @Test
     void aScriptCanReadWhatItHasWritten() {
         assertThat(rows("INSERT OVERWRITE DIRECTORY '@/new' USING json SELECT 5 AS n; FROM '@/new'"))

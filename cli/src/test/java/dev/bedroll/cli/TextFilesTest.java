@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,10 @@ class TextFilesTest {
         return text.getBytes(StandardCharsets.UTF_8);
     }
 
+    private static byte[] latin1(String text) {
+        return text.getBytes(StandardCharsets.ISO_8859_1);
+    }
+
     private static byte[] gzip(String text) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(bytes)) {
@@ -47,7 +52,7 @@ class TextFilesTest {
         return Stream.of(
                 Arguments.of("t.csv", utf8("\uFEFF" + CSV.replace("\n", "\r\n"))),
                 Arguments.of("t.csv", utf8(CSV.replaceFirst("\n", "\r\n").replaceFirst("4\n", "4\r"))),
-                Arguments.of("t.csv", utf8("Sales, by region\n\n" + CSV + ",,\n\n")),
+                Arguments.of("t.csv", utf8("\"Sales, by region\"\n\n" + CSV + ",,\n\n")),
                 Arguments.of("t.csv", utf8("Sales;;\n;;\nname;n;zip\nZoë;1;01234\na, b;;99999")),
                 Arguments.of("t.csv", utf8("sep=|\nname|n|zip\nZoë|1|01234\na, b||99999\n")),
                 Arguments.of("t.csv", CSV.getBytes(Charset.forName("windows-1252"))),
@@ -72,11 +77,28 @@ class TextFilesTest {
                 .isEqualTo("column1,column2\na,1\nb,2\n");
     }
 
+    @Test
+    void theEncodingMayShowLate() throws IOException {
+        assertThat(Outcome.csv(
+                        "SELECT min(a) a" + from("t.csv", latin1("a,b\n" + "xxxxx,1\n".repeat(10_000) + "Zoë,2"))))
+                .isEqualTo("a\nZoë\n");
+    }
+
     static Stream<Arguments> faults() throws IOException {
         return Stream.of(
                 Arguments.of("t.csv", utf8(CSV + "short,2\nx,3,4\n"), "line 4: the row has 2 columns and the table 3"),
                 Arguments.of("t.csv", utf8(CSV + "x,1,2,3"), "line 4: the row has 4 columns"),
-                Arguments.of("t.csv", utf8(CSV + "x,1,\"open\ny,2,3\n"), "a quote is misplaced or never closed"),
+                Arguments.of("t.csv", utf8(CSV + "x,1,\"open\ny,2,3\n"), "line 4: a quote is never closed"),
+                Arguments.of("t.csv", utf8("a;b\n1;2;3\n4\n5;6;7;8\n"), "line 2: the row has 3 columns"),
+                Arguments.of("t.csv", utf8("name\nSmith, John\nDoe, Jane\n"), "line 2: the row has 2 columns"),
+                Arguments.of("t.csv", latin1("a,b\nZo\u00c3\u00ab,1\nx\u00a0y,2\n"), "line 3: the text is neither"),
+                Arguments.of("t.csv.bz2", HexFormat.of().parseHex("425a683917724538509000000000"), "the file is empty"),
+                Arguments.of(
+                        "t.jsonl", latin1("{\"a\":1}\n".repeat(2000) + "{\"a\":\"Zoë\"}"), "line 2001: Invalid UTF-8"),
+                Arguments.of("t.jsonl", utf8("{\"s\":{\"a\":1}}\n{\"s\":{\"A\":2}}"), "line 2: the keys 'a' and 'A'"),
+                Arguments.of("t.jsonl", utf8("{\"a\":1,\"a\":2}"), "line 1: Duplicate field 'a'"),
+                Arguments.of("t.json", utf8("[\n]\n"), "the table is empty"),
+                Arguments.of("t.txt", utf8(CSV), "must end in .csv"),
                 Arguments.of("t.csv", utf8(CSV + "x".repeat(17 << 20)), "the line is longer than"),
                 Arguments.of("t.csv.gz", Arrays.copyOf(gzip(CSV), 30), "cut short"),
                 Arguments.of("t.jsonl", utf8(JSON + "{\"n\": }\n"), "t.jsonl, line 3: "),

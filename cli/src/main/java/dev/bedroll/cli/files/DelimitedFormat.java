@@ -2,67 +2,50 @@ package dev.bedroll.cli.files;
 
 import dev.bedroll.spark.bed.BadRowException;
 import dev.bedroll.spark.bed.TextTableFormat;
-import dev.bedroll.spark.catalyst.Scala;
 import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.csv.CSVInferSchema;
-import org.apache.spark.sql.catalyst.csv.CSVOptions;
-import org.apache.spark.sql.catalyst.csv.UnivocityParser;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
-import scala.Function1;
 
-/** CSV and TSV. A column's type is the narrowest that fits all its values, by Spark's rules. */
+/** CSV and TSV. A column's type is the narrowest that fits all its values. */
 public final class DelimitedFormat extends TextTableFormat {
-    /** A postal code or an id would lose its zeros as a number, and Java reads "5d" as one. */
-    private static final Pattern NOT_A_NUMBER =
-            Pattern.compile("[-+]?0\\d+|[-+]?[\\d.]+[dDfF]|[-+]?[\\d.]*\\d,[\\d.,]+");
-
     @Override
     public String shortName() {
         return "delimited";
     }
 
-    private static CSVOptions options() {
-        return new CSVOptions(Scala.map(Map.of()), false, SQLConf.get().sessionLocalTimeZone());
+    private static ZoneId zone() {
+        return DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone());
     }
 
     @Override
     protected StructType columnsOf(List<Path> files, Configuration conf) throws IOException {
-        CSVInferSchema inference = new CSVInferSchema(options());
+        ZoneId zone = zone();
         List<String> names = List.of();
-        DataType[] types = {};
+        List<ColumnType> types = List.of();
         for (Path path : files) {
             try (DelimitedFile file = new DelimitedFile(path, conf)) {
                 if (names.isEmpty()) {
                     names = file.names;
-                    types = Collections.nCopies(names.size(), DataTypes.NullType)
-                            .toArray(DataType[]::new);
+                    types = names.stream().map(name -> new ColumnType(zone)).toList();
                 } else if (!file.names.isEmpty() && !file.names.equals(names)) {
                     throw file.bad("the columns are " + file.names + ", but an earlier file's are " + names);
                 }
                 for (@Nullable String[] row = file.next(); row != null; row = file.next()) {
-                    for (int i = 0; i < row.length; i++) {
-                        String cell = row[i];
-                        if (cell != null && !(types[i] instanceof StringType)) {
-                            types[i] = NOT_A_NUMBER.matcher(cell).matches()
-                                    ? DataTypes.StringType
-                                    : inference.inferField(types[i], cell);
-                        }
+                    for (int i = 0; i < types.size(); i++) {
+                        types.get(i).add(row[i]);
                     }
                 }
             }
@@ -70,20 +53,20 @@ public final class DelimitedFormat extends TextTableFormat {
         if (names.isEmpty()) {
             throw new BadRowException(files.get(0), "line 1", "the file is empty");
         }
-        return new StructType(inference.toStructFields(types, names.toArray(String[]::new)));
+        StructField[] columns = new StructField[names.size()];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = DataTypes.createStructField(names.get(i), types.get(i).type(), true);
+        }
+        return new StructType(columns);
     }
 
     @Override
     protected Cursor open(PartitionedFile split, StructType all, StructType wanted, Configuration conf)
             throws IOException {
-        UnivocityParser converters = new UnivocityParser(all, options());
+        ZoneId zone = zone();
         int[] places =
                 Arrays.stream(wanted.fieldNames()).mapToInt(all::fieldIndex).toArray();
-        List<Function1<String, Object>> conversions = Arrays.stream(wanted.fields())
-                .map(column -> column.dataType() instanceof StringType
-                        ? (Function1<String, Object>) UTF8String::fromString
-                        : converters.makeConverter(column.name(), column.dataType(), true))
-                .toList();
+        StructField[] columns = wanted.fields();
         InternalRow row = new GenericInternalRow(places.length);
         DelimitedFile file = new DelimitedFile(split.toPath(), conf);
         return new Cursor() {
@@ -91,7 +74,12 @@ public final class DelimitedFormat extends TextTableFormat {
             public @Nullable InternalRow next() {
                 @Nullable String[] cells = file.next();
                 for (int i = 0; cells != null && i < places.length; i++) {
-                    row.update(i, conversions.get(i).apply(cells[places[i]]));
+                    try {
+                        row.update(i, ColumnType.value(cells[places[i]], columns[i].dataType(), zone));
+                    } catch (IllegalArgumentException | ArithmeticException | DateTimeException changedFile) {
+                        throw file.bad(columns[i].name() + " is not of type "
+                                + columns[i].dataType().simpleString());
+                    }
                 }
                 return cells == null ? null : row;
             }

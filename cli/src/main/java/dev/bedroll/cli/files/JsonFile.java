@@ -1,42 +1,56 @@
 package dev.bedroll.cli.files;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.bedroll.spark.bed.BadRowException;
 import dev.bedroll.spark.bed.TextInput;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.StandardCharsets;
-import java.util.function.Function;
+import java.io.InputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.catalyst.json.JSONOptions;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a JSON file: one after another, one a line, or in arrays, however they are laid out. */
 final class JsonFile implements Closeable {
+    /** Reads the object at which a parser stands. */
+    interface ObjectReader<T> {
+        T read(JsonParser parser) throws IOException;
+    }
+
+    private static final JsonFactory JSON = new JsonFactoryBuilder()
+            .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(TextInput.MAX_LINE_BYTES)
+                    .build())
+            .build();
+
     private final Path file;
     private final JsonParser parser;
 
-    JsonFile(Path file, Configuration conf, JSONOptions options) throws IOException {
+    JsonFile(Path file, Configuration conf) throws IOException {
         this.file = file;
-        Reader text = new InputStreamReader(TextInput.open(file, conf).bytes(), StandardCharsets.UTF_8.newDecoder());
-        this.parser = options.buildJsonFactory()
-                .setStreamReadConstraints(StreamReadConstraints.builder()
-                        .maxStringLength(TextInput.MAX_LINE_BYTES)
-                        .build())
-                .createParser(text);
+        InputStream bytes = TextInput.open(file, conf).bytes();
+        try {
+            // A decoder of our own would read ahead, and so blame a bad byte on an earlier line.
+            this.parser = JSON.createParser(bytes);
+        } catch (IOException e) {
+            bytes.close();
+            throw new BadRowException(file, "near its start", TextInput.problem(e));
+        }
     }
 
-    /** Applies {@code reader} to a parser that stands on the next object, or gives null at the end. */
-    <T> @Nullable T next(Function<JsonParser, T> reader) {
+    /** Applies {@code reader} to the next object, or gives null at the end. */
+    <T> @Nullable T next(ObjectReader<T> reader) {
         try {
             JsonToken token = parser.nextToken();
             while (token == JsonToken.START_ARRAY || token == JsonToken.END_ARRAY) {
@@ -46,31 +60,14 @@ final class JsonFile implements Closeable {
                 throw new IllegalArgumentException(
                         "a row must be an object, not " + StringUtils.abbreviate(parser.getText(), 40));
             }
-            return token == null ? null : reader.apply(parser);
-        } catch (Exception e) { // Spark throws checked exceptions without declaring them.
+            return token == null ? null : reader.read(parser);
+        } catch (IOException | IllegalArgumentException | ArithmeticException e) {
             Throwable root = ExceptionUtils.getRootCause(e);
             String cause = root instanceof JsonProcessingException json
                     ? StringUtils.substringBefore(json.getOriginalMessage(), " (start marker")
                     : root instanceof IOException io ? TextInput.problem(io) : String.valueOf(root.getMessage());
             throw new BadRowException(file, "line " + parser.currentLocation().getLineNr(), cause);
         }
-    }
-
-    /** For Spark's reader, which expects a parser of its own that has yet to reach the object. */
-    static JsonParser lend(JsonParser parser) {
-        return new JsonParserDelegate(parser) {
-            private boolean started;
-
-            @Override
-            public JsonToken nextToken() throws IOException {
-                JsonToken token = started ? super.nextToken() : currentToken();
-                started = true;
-                return token;
-            }
-
-            @Override
-            public void close() {}
-        };
     }
 
     @Override

@@ -3,8 +3,15 @@ package dev.bedroll.cli.sql;
 import dev.bedroll.cli.files.DelimitedFormat;
 import dev.bedroll.cli.files.JsonFormat;
 import dev.bedroll.spark.bed.TextInput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 
 /** The formats that a quoted path can have, and the sources that read them. */
 enum FileFormat {
@@ -22,17 +29,38 @@ enum FileFormat {
         this.fileNames = Pattern.compile("\\.(" + extensions + ")$", Pattern.CASE_INSENSITIVE);
     }
 
-    /** By the extension. Parquet files often have none. */
-    static FileFormat of(String fileName) {
-        return Arrays.stream(values())
-                .filter(format -> format.fileNames
-                        .matcher(TextInput.uncompressed(fileName))
-                        .find())
-                .findFirst()
-                .orElse(PARQUET);
+    String source() {
+        return source;
     }
 
-    String reference(String quotedPath) {
-        return " `" + source + "`." + quotedPath;
+    /** The one that a file's extension names. */
+    static Optional<FileFormat> named(String fileName) {
+        String name = TextInput.uncompressed(fileName);
+        return Arrays.stream(values())
+                .filter(format -> format.fileNames.matcher(name).find())
+                .findFirst();
+    }
+
+    /** The one that all {@code paths} have. Parquet files often have no extension. */
+    static FileFormat of(List<Path> paths, FileSystem files) throws IOException {
+        Path first = paths.get(0);
+        FileFormat format = named(first.getName()).orElse(PARQUET);
+        for (Path path : paths) {
+            if (named(path.getName()).orElse(PARQUET) != format) {
+                throw new IOException(TextInput.nameOf(first) + " and " + TextInput.nameOf(path)
+                        + " have different formats. Choose files with a glob, such as *.csv");
+            }
+        }
+        if (named(first.getName()).isEmpty() && !beginsAsParquet(first, files)) {
+            throw new IOException(TextInput.nameOf(first) + " is not a Parquet file. For another format, its name"
+                    + " must end in .csv, .tsv, .json, .jsonl, .bed or .orc");
+        }
+        return format;
+    }
+
+    private static boolean beginsAsParquet(Path path, FileSystem files) throws IOException {
+        try (InputStream in = files.open(path)) {
+            return new String(in.readNBytes(4), StandardCharsets.US_ASCII).matches("PAR[1E]");
+        }
     }
 }

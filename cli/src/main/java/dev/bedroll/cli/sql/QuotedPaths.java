@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.SparkSession;
@@ -35,6 +37,7 @@ import scala.Product;
 public final class QuotedPaths {
     private static final Set<Integer> BEFORE_A_TABLE = Set.of(SqlBaseLexer.FROM, SqlBaseLexer.JOIN, SqlBaseLexer.COMMA);
     private static final Set<Integer> STRINGS = Set.of(SqlBaseLexer.STRING_LITERAL, SqlBaseLexer.DOUBLEQUOTED_STRING);
+    private static final Pattern OPTIONS = Pattern.compile("(?i)\\s*WITH\\s*\\(");
 
     private QuotedPaths() {}
 
@@ -62,15 +65,28 @@ public final class QuotedPaths {
                 statement,
                 candidates.stream()
                         .filter(span -> relations.contains(probeName(span)))
-                        .map(span -> new Edit(span, reference(statement, span, session)))
+                        .map(span -> edit(statement, span, table(statement, span, session)))
                         .toList());
     }
 
-    private static String reference(Statement statement, Span literal, SparkSession session) {
+    private static Edit edit(Statement statement, Span literal, FileTable table) {
+        if (table.options().isEmpty()) {
+            return new Edit(literal, table.name());
+        }
+        // A table has one WITH clause, so the user's options join ours.
+        String text = statement.text();
+        Matcher own = OPTIONS.matcher(text).region(literal.end(), text.length());
+        String opening = table.name() + " WITH (" + table.optionList();
+        return own.lookingAt()
+                ? new Edit(new Span(literal.start(), own.end()), opening + ", ")
+                : new Edit(literal, opening + ")");
+    }
+
+    private static FileTable table(Statement statement, Span literal, SparkSession session) {
         SessionState state = session.sessionState();
         try {
             Literal path = (Literal) state.sqlParser().parseExpression(literal.of(statement.text()));
-            return FileTable.reference(path.value().toString(), state.newHadoopConf());
+            return FileTable.of(path.value().toString(), state.newHadoopConf());
         } catch (ParseException | IOException e) {
             throw new StatementException(statement, literal, e);
         }
