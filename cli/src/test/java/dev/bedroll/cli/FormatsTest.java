@@ -28,6 +28,19 @@ class FormatsTest {
     }
 
     @Test
+    void jsonKeepsMicrosecondsAndHasUniqueReadableKeys() {
+        String sql = """
+                SET TIME ZONE 'UTC';
+                SELECT TIMESTAMP'2024-01-01 10:00:00.123456' a, TIMESTAMP_NTZ'2024-01-01 10:00:00.000001' a,
+                    array(map(DATE'2024-01-01', map(array(1), 2)), NULL) m""";
+
+        assertThat(Outcome.of("--format", "jsonl", "-c", sql).success()).isEqualTo("""
+                {"a":"2024-01-01T10:00:00.123456Z","a_2":"2024-01-01T10:00:00.000001",\
+                "m":[{"2024-01-01":{"[1]":2}},null]}
+                """);
+    }
+
+    @Test
     void nestedValuesShowFieldNamesAndQuoteStrings() {
         String sql = """
                 SELECT array(named_struct('n', 1, 'tags', array("it's", NULL), 'm', map('k', array())), NULL) AS v""";

@@ -42,6 +42,40 @@ class OutputFileTest {
         assertThat(folder.toFile().list()).containsExactly("o.bed");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "FROM VALUES 'a', NULL, ' b ', '', 'x\\r\\ny', NULL t(x)",
+                "FROM VALUES 'a;b', 'c;d' t(x)",
+                "FROM VALUES 'a\\tb', 'c\\td' t(x)",
+                "SELECT 'a;b' `# x;y`, 'c' z"
+            })
+    void csvReadsBackAsItWas(String sql) {
+        Outcome.of("-c", sql, "-o", folder + "/o.csv").success();
+
+        assertThat(Outcome.csv("FROM '" + folder + "/o.csv'")).isEqualTo(Outcome.csv(sql));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"SELECT '#1', 1, 2", "SELECT '', 1, 2", "SELECT 'c', 1, 2, array('a, b', 'c')", "-- nothing"})
+    void refusesWhatTheFileCannotHold(String sql) {
+        Outcome.of("-c", sql, "-o", folder + "/o.bed").failure(1);
+
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void replacesAFileAndDropsItsChecksums() throws IOException {
+        Files.writeString(folder.resolve(".o.bed.crc"), "stale");
+
+        Outcome.of("-c", "SELECT 'c', 1, 2, array('a', 'b'), array(3, 4)", "-o", folder + "/o.bed")
+                .success();
+
+        assertThat(folder.toFile().list()).containsExactly("o.bed");
+        assertThat(folder.resolve("o.bed")).hasContent("c\t1\t2\ta,b\t3,4\n");
+    }
+
     @Test
     void refusesAPlaceThatItCannotWriteBeforeItRuns() {
         assertThat(Outcome.of("-c", QUERY, "-o", folder + "/o.xlsx").failure(2)).contains("must end in");

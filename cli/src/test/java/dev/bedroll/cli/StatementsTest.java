@@ -13,7 +13,7 @@ class StatementsTest {
     @Test
     void splitsOnlyAtSemicolonsThatEndAStatement() {
         assertThat(csv("SELECT ';' AS `a;`; ; -- no; more\n /* nor; here */ SELECT 2 AS b; -- done"))
-                .isEqualTo("a;\n;\nb\n2\n");
+                .isEqualTo("\"a;\"\n;\nb\n2\n");
     }
 
     @Test

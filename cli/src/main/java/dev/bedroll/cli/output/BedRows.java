@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.StringJoiner;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StructField;
@@ -24,25 +26,46 @@ final class BedRows {
                     "BED needs chrom, start and end as its first columns, not " + schema.toDDL());
         }
         RowText text = new RowText(schema, timeZone);
+        RowText.@Nullable Formatter[] elements = new RowText.Formatter[columns.length];
+        for (int i = 0; i < columns.length; i++) {
+            elements[i] = columns[i].dataType() instanceof ArrayType array ? text.formatter(array.elementType()) : null;
+        }
         for (long number = 1; rows.hasNext(); number++) {
-            @Nullable String[] cells = text.of(rows.next());
-            if (cells[0] == null || !isInterval(cells[1], cells[2])) {
+            InternalRow row = rows.next();
+            @Nullable String[] cells = text.of(row);
+            if (!isChrom(cells[0]) || !isInterval(cells[1], cells[2])) {
                 throw new IllegalArgumentException("row " + number + " is no BED interval: "
                         + Arrays.asList(cells).subList(0, 3));
             }
             for (int i = 0; i < cells.length; i++) {
-                String cell = cells[i];
+                RowText.Formatter element = elements[i];
+                String cell = cells[i] == null || element == null ? cells[i] : list(row.getArray(i), element, number);
                 if (cell != null && StringUtils.containsAny(cell, '\t', '\n', '\r')) {
                     throw new IllegalArgumentException(
                             "row " + number + " has a tab or a line break, which BED cannot hold");
-                }
-                if (cell != null && columns[i].dataType() instanceof ArrayType) {
-                    cell = cell.substring(1, cell.length() - 1).replace(", ", ",");
                 }
                 out.write(cell == null || cell.isEmpty() ? "." : cell);
                 out.write(i + 1 < cells.length ? '\t' : '\n');
             }
         }
+    }
+
+    private static String list(ArrayData elements, RowText.Formatter formatter, long row) {
+        StringJoiner list = new StringJoiner(",");
+        for (int i = 0; i < elements.numElements(); i++) {
+            String element = elements.isNullAt(i) ? "" : formatter.format(elements, i);
+            if (element.isEmpty() || element.contains(",")) {
+                throw new IllegalArgumentException("row " + row
+                        + " has a list element that is NULL, is empty or has a comma, which BED cannot hold");
+            }
+            list.add(element);
+        }
+        return list.toString();
+    }
+
+    /** A reader would take the row for a comment, or cut it at the space. */
+    private static boolean isChrom(@Nullable String name) {
+        return name != null && !name.isEmpty() && !name.startsWith("#") && !name.contains(" ");
     }
 
     private static boolean isInterval(@Nullable String start, @Nullable String end) {

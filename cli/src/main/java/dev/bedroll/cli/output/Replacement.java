@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.List;
 import org.apache.commons.io.FileUtils;
 
 /** Writes a file beside its place and then moves it there, so that a failure leaves the old one whole. */
@@ -42,6 +43,10 @@ public final class Replacement {
                 Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(real));
             }
             Files.move(draft, real, StandardCopyOption.ATOMIC_MOVE);
+            // Hadoop would check the new file against the old one's checksums.
+            for (Path name : List.of(target, real)) {
+                Files.deleteIfExists(name.resolveSibling("." + name.getFileName() + ".crc"));
+            }
         } finally {
             FileUtils.deleteQuietly(scratch.toFile());
             Runtime.getRuntime().removeShutdownHook(cleanUp);

@@ -29,7 +29,7 @@ import scala.Option;
  */
 final class RowText {
     /** Formats the value at a position of a row, struct or array. The value is not null. */
-    private interface Formatter {
+    interface Formatter {
         String format(SpecializedGetters values, int position);
     }
 
@@ -53,7 +53,7 @@ final class RowText {
         return cells;
     }
 
-    private Formatter formatter(DataType type) {
+    Formatter formatter(DataType type) {
         if (type instanceof ArrayType array) {
             Formatter element = nested(array.elementType());
             return (values, position) -> {

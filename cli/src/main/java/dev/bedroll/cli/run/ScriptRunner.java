@@ -49,6 +49,9 @@ public record ScriptRunner(
     /** Throws {@link StatementException} when a statement fails. */
     public void run(Script script) throws IOException {
         List<Statement> statements = script.statements(session.sessionState().sqlParser());
+        if (file != null && statements.isEmpty()) {
+            throw new IllegalArgumentException("there is no statement, so no result to write");
+        }
         for (Statement statement : statements) {
             Rewrite sql = QuotedPaths.rewrite(statement, session);
             try {
