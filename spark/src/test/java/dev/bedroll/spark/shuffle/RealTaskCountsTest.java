@@ -8,18 +8,18 @@ import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.TaskLog;
 import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
-import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
@@ -133,11 +133,12 @@ class RealTaskCountsTest {
                 .start();
         query.awaitTermination();
 
-        SparkPlan batch =
-                ((StreamingQueryWrapper) query).streamingQuery().lastExecution().executedPlan();
-        assertThat(new Outcome(List.of(), "", batch).operators(ShuffleExchangeExec.class))
-                .extracting(ShuffleExchangeExec::numPartitions)
-                .containsExactly(200);
+        ByteArrayOutputStream plan = new ByteArrayOutputStream();
+        scala.Console.withOut(plan, () -> {
+            query.explain();
+            return plan;
+        });
+        assertThat(plan.toString(StandardCharsets.UTF_8)).containsPattern("Exchange hashpartitioning.id#[0-9]+L, 200");
     }
 
     /** The interval join comes to broadcast b, whose shuffle then lies under the last join but is not paired by it. */

@@ -1,0 +1,150 @@
+package dev.bedroll.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bedroll.BedrollExtensions;
+import dev.bedroll.testing.TestSpark;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.internal.SQLConf;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import scala.Function1;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Replays Spark's own SQL tests on stock Spark and with Bedroll, and compares rows, schemas, orders and error classes.
+ * {@code -DsqlFiles=REGEX} chooses the files, and {@code -DsqlFiles=.} all of them.
+ */
+abstract class Replay {
+    private static final Pattern FILES = Pattern.compile(System.getProperty(
+            "sqlFiles", "^(?!udf/)(.*/)?(generators|unnest|higher-order|window|cte|with$)|^(?!udf/).*join|^subquery/"));
+
+    /** Statements that are not compared, and why. */
+    private static final Map<Pattern, String> EXCLUDED = Map.of(
+            Pattern.compile("(?is)(\\s*--[^\n]*\n)*\\s*explain\\b.*"), "EXPLAIN, which prints the plan",
+            Pattern.compile("(?i)set( -v)?"), "a list of all settings, which has Bedroll's");
+
+    private final Map<String, Integer> counts = new TreeMap<>();
+    private final List<Function1<SparkSessionExtensions, BoxedUnit>> extensions;
+    private final Map<String, String> settings;
+
+    /** Both sides get the {@code extensions} and {@code settings}. */
+    Replay(List<Function1<SparkSessionExtensions, BoxedUnit>> extensions, Map<String, String> settings) {
+        this.extensions = extensions;
+        this.settings = settings;
+    }
+
+    /** The features that must fire somewhere in the default files. */
+    abstract Set<String> expectedFeatures();
+
+    @TestFactory
+    Stream<DynamicTest> givesWhatStockSparkGives() throws IOException {
+        Path jar = TestSpark.projectRoot()
+                .resolve("spark/target/dependency/spark-sql_2.13-" + org.apache.spark.package$.MODULE$.SPARK_VERSION()
+                        + "-tests.jar");
+        try (java.nio.file.FileSystem archive = FileSystems.newFileSystem(jar)) {
+            Fixtures fixtures = new Fixtures(archive.getPath("test-data"));
+            return Stream.concat(
+                    SqlTestFile.matching(archive.getPath("sql-tests"), FILES).stream()
+                            .map(file -> DynamicTest.dynamicTest(file.name(), () -> compare(file, fixtures))),
+                    Stream.of(DynamicTest.dynamicTest("features fire", this::report)));
+        }
+    }
+
+    private void compare(SqlTestFile file, Fixtures fixtures) {
+        List<Answer> stock = run(stock(4), file, fixtures);
+        SparkSession bedroll =
+                TestSpark.newSession(Stream.concat(extensions.stream(), Stream.of(new BedrollExtensions()))
+                        .toList());
+        bedroll.conf().unset(SQLConf.SHUFFLE_PARTITIONS().key());
+        List<Answer> ours = run(bedroll, file, fixtures);
+
+        List<Integer> differing = new ArrayList<>();
+        for (int i = 0; i < stock.size(); i++) {
+            SqlTestFile.Statement statement = file.statements().get(i);
+            Optional<String> reason = EXCLUDED.entrySet().stream()
+                    .filter(exclusion ->
+                            exclusion.getKey().matcher(statement.sql()).matches())
+                    .map(Map.Entry::getValue)
+                    .findFirst();
+            if (stock.get(i).equals(ours.get(i))) {
+                count(
+                        !stock.get(i).failed()
+                                ? "same rows"
+                                : statement.failsInSpark() ? "same error" : "same error, for want of Spark's harness");
+            } else if (reason.isPresent()
+                    && stock.get(i).error().equals(ours.get(i).error())) {
+                count("excluded: " + reason.get());
+            } else {
+                differing.add(i);
+            }
+        }
+        // What Spark does not promise, it changes itself with the time or with its number of partitions.
+        for (int partitions : new int[] {2, 1}) {
+            if (!differing.isEmpty()) {
+                List<Answer> again = run(stock(partitions), file, fixtures);
+                List<Integer> varying = differing.stream()
+                        .filter(i -> !again.get(i).equals(stock.get(i)))
+                        .filter(i -> again.get(i).error().equals(ours.get(i).error()))
+                        .toList();
+                varying.forEach(i -> count("varies in stock Spark too"));
+                differing.removeAll(varying);
+            }
+        }
+        count("files");
+        assertThat(differing.stream()
+                        .map(i -> "%n%s%n  stock: %s%n  ours:  %s"
+                                .formatted(file.statements().get(i).sql(), stock.get(i), ours.get(i))))
+                .as(file.name())
+                .isEmpty();
+    }
+
+    private SparkSession stock(int partitions) {
+        SparkSession spark = TestSpark.newSession(extensions);
+        spark.conf().set(SQLConf.SHUFFLE_PARTITIONS().key(), partitions);
+        spark.conf().set(SQLConf.COALESCE_PARTITIONS_ENABLED().key(), partitions != 2);
+        return spark;
+    }
+
+    private List<Answer> run(SparkSession spark, SqlTestFile file, Fixtures fixtures) {
+        SparkSession.setActiveSession(spark);
+        fixtures.install(spark, file);
+        settings.forEach(spark.conf()::set);
+        file.settings().forEach(spark.sessionState().conf()::setConfString);
+        List<Answer> answers = new ArrayList<>();
+        for (SqlTestFile.Statement statement : file.statements()) {
+            Set<String> fired = new HashSet<>();
+            answers.add(Answer.of(spark, statement.sql(), fired));
+            fired.forEach(feature -> count("fired: " + feature));
+        }
+        spark.catalog().clearCache();
+        spark.sessionState().catalog().reset();
+        return answers;
+    }
+
+    private void count(String what) {
+        counts.merge(what, 1, Integer::sum);
+    }
+
+    private void report() {
+        counts.forEach(
+                (what, count) -> System.out.printf("%s %6d  %s%n", getClass().getSimpleName(), count, what));
+        assertThat(counts).containsKey("same rows");
+        if (System.getProperty("sqlFiles") == null) {
+            expectedFeatures().forEach(feature -> assertThat(counts).containsKey("fired: " + feature));
+        }
+    }
+}

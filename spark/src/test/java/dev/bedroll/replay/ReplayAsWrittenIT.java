@@ -1,0 +1,16 @@
+package dev.bedroll.replay;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+class ReplayAsWrittenIT extends Replay {
+    ReplayAsWrittenIT() {
+        super(List.of(), Map.of());
+    }
+
+    @Override
+    Set<String> expectedFeatures() {
+        return Set.of("unnest", "shuffle", "interval");
+    }
+}
