@@ -192,7 +192,7 @@ public final class BedrollCommand implements Callable<Integer> {
     private SparkSession newSession(Map<String, String> settings) {
         Map<String, String> all = new HashMap<>(settings);
         all.put("spark.ui.showConsoleProgress", Boolean.toString(streams.errIsTerminal()));
-        all.putAll(place.settings());
+        all.putAll(place.settings(spark.settings()));
         SparkSession session = spark.newSession(all);
         optional(session.sparkContext().uiWebUrl())
                 .ifPresent(url -> streams.err().println("Spark's UI is at " + url));

@@ -31,8 +31,14 @@ final class PlaceOptions {
     @Option(names = "--ui", scope = ScopeType.INHERIT, description = "Serve Spark's UI while the command runs.")
     private boolean ui;
 
-    Map<String, String> settings() {
+    /** Spark's defaults for this place. The user's {@code --conf} settings may name a master too. */
+    Map<String, String> settings(Map<String, String> userSettings) {
         Map<String, String> settings = new HashMap<>(Map.of("spark.ui.enabled", Boolean.toString(ui)));
+        if (master == null && !userSettings.containsKey("spark.master")) {
+            settings.put(
+                    "spark.sql.autoBroadcastJoinThreshold",
+                    Long.toString(broadcastBytes(Runtime.getRuntime().maxMemory())));
+        }
         if (master != null) {
             settings.put("spark.master", master);
             settings.put(
@@ -46,5 +52,10 @@ final class PlaceOptions {
                             .collect(joining(",")));
         }
         return settings;
+    }
+
+    /** Spark's 10 MB suits its default heap and a network. Within one process a broadcast costs only memory. */
+    static long broadcastBytes(long heapBytes) {
+        return Math.max(10L << 20, Math.min(256L << 20, heapBytes / 200));
     }
 }

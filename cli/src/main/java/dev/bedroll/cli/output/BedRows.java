@@ -5,7 +5,6 @@ import java.io.Writer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.StringJoiner;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
@@ -30,7 +29,9 @@ final class BedRows {
         for (int i = 0; i < columns.length; i++) {
             elements[i] = columns[i].dataType() instanceof ArrayType array ? text.formatter(array.elementType()) : null;
         }
+        StringBuilder line = new StringBuilder();
         for (long number = 1; rows.hasNext(); number++) {
+            line.setLength(0);
             InternalRow row = rows.next();
             @Nullable String[] cells = text.of(row);
             if (!isChrom(cells[0]) || !isInterval(cells[1], cells[2])) {
@@ -40,13 +41,13 @@ final class BedRows {
             for (int i = 0; i < cells.length; i++) {
                 RowText.Formatter element = elements[i];
                 String cell = cells[i] == null || element == null ? cells[i] : list(row.getArray(i), element, number);
-                if (cell != null && StringUtils.containsAny(cell, '\t', '\n', '\r')) {
+                if (cell != null && (cell.indexOf('\t') >= 0 || cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0)) {
                     throw new IllegalArgumentException(
                             "row " + number + " has a tab or a line break, which BED cannot hold");
                 }
-                out.write(cell == null || cell.isEmpty() ? "." : cell);
-                out.write(i + 1 < cells.length ? '\t' : '\n');
+                line.append(cell == null || cell.isEmpty() ? "." : cell).append(i + 1 < cells.length ? '\t' : '\n');
             }
+            out.append(line);
         }
     }
 

@@ -76,7 +76,7 @@ final class BedCursor implements TextTableFormat.Cursor {
             }
             return !Double.isNaN(real);
         }
-        long whole = line.whole(field);
+        long whole = field == 1 ? line.start() : field == 2 ? line.end() : line.whole(field);
         if (place >= 0 && type instanceof IntegerType) {
             row.write(place, (int) whole);
         } else if (place >= 0) {

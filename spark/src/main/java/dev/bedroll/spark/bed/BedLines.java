@@ -147,6 +147,14 @@ final class BedLines implements Closeable {
         return true;
     }
 
+    long start() {
+        return start;
+    }
+
+    long end() {
+        return end;
+    }
+
     int from(int field) {
         return bounds[2 * field];
     }
