@@ -2,16 +2,13 @@ package dev.bedroll.spark.interval;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 
+import dev.bedroll.spark.catalyst.BatchViewExec;
 import dev.bedroll.spark.catalyst.Expressions;
-import dev.bedroll.spark.catalyst.UnaryExec;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -19,7 +16,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.immutable.Seq;
 
 /** Hands batches on with some string columns as {@link DecodedStrings}, where those have a dictionary. */
-public final class DecodeOnceExec extends UnaryExec {
+public final class DecodeOnceExec extends BatchViewExec {
     private final Seq<Attribute> strings;
 
     public DecodeOnceExec(Seq<Attribute> strings, SparkPlan child) {
@@ -43,34 +40,11 @@ public final class DecodeOnceExec extends UnaryExec {
     }
 
     @Override
-    public Partitioning outputPartitioning() {
-        return child().outputPartitioning();
-    }
-
-    @Override
-    public Seq<SortOrder> outputOrdering() {
-        return child().outputOrdering();
-    }
-
-    @Override
-    public boolean supportsColumnar() {
-        return true;
-    }
-
-    @Override
-    public RDD<InternalRow> doExecute() {
-        return child().execute();
-    }
-
-    @Override
-    public RDD<ColumnarBatch> doExecuteColumnar() {
+    protected Function<ColumnarBatch, ColumnarBatch> view() {
         int[] ordinals = list(strings).stream()
                 .mapToInt(column -> ((BoundReference) Expressions.bind(column, output())).ordinal())
                 .toArray();
-        return child().executeColumnar()
-                .toJavaRDD()
-                .map(batch -> wrap(batch, ordinals))
-                .rdd();
+        return batch -> wrap(batch, ordinals);
     }
 
     private static ColumnarBatch wrap(ColumnarBatch batch, int[] ordinals) {

@@ -1,23 +1,21 @@
 package dev.bedroll.spark.interval;
 
-import dev.bedroll.spark.catalyst.VectorView;
+import dev.bedroll.spark.catalyst.SameRowsView;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** One batch of dictionary-encoded strings. It remembers the values that it has decoded, by their ids. */
-final class DecodedStrings extends VectorView {
+final class DecodedStrings extends SameRowsView {
     private static final int SLOTS = 256;
 
-    private final WritableColumnVector source;
     private final WritableColumnVector ids;
     private final int[] heldIds = new int[SLOTS];
     private final @Nullable UTF8String[] held = new UTF8String[SLOTS];
 
     DecodedStrings(WritableColumnVector source) {
-        super(source.dataType());
-        this.source = source;
+        super(source, source.dataType());
         this.ids = source.getDictionaryIds();
     }
 
@@ -27,7 +25,7 @@ final class DecodedStrings extends VectorView {
         int slot = id & (SLOTS - 1);
         UTF8String value = held[slot];
         if (value == null || heldIds[slot] != id) {
-            value = source.getUTF8String(row);
+            value = source().getUTF8String(row);
             held[slot] = value;
             heldIds[slot] = id;
         }
@@ -35,32 +33,7 @@ final class DecodedStrings extends VectorView {
     }
 
     @Override
-    public ColumnVector source() {
-        return source;
-    }
-
-    @Override
-    protected int position(int row) {
-        return row;
-    }
-
-    @Override
-    public boolean hasNull() {
-        return source.hasNull();
-    }
-
-    @Override
-    public int numNulls() {
-        return source.numNulls();
-    }
-
-    @Override
-    public boolean isNullAt(int row) {
-        return source.isNullAt(row);
-    }
-
-    @Override
     public ColumnVector getChild(int ordinal) {
-        return source.getChild(ordinal);
+        return source().getChild(ordinal);
     }
 }

@@ -2,24 +2,21 @@ package dev.bedroll.spark.prune;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 
+import dev.bedroll.spark.catalyst.BatchViewExec;
 import dev.bedroll.spark.catalyst.Expressions;
 import dev.bedroll.spark.catalyst.Scala;
-import dev.bedroll.spark.catalyst.UnaryExec;
 import java.util.List;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.immutable.Seq;
 
 /** Adds to each batch a {@link NarrowedVector} of some of its columns. */
-public final class NarrowVectorsExec extends UnaryExec {
+public final class NarrowVectorsExec extends BatchViewExec {
     private final Seq<Alias> views;
 
     /** Each view names a {@link NarrowValue} of an input column. */
@@ -45,34 +42,11 @@ public final class NarrowVectorsExec extends UnaryExec {
     }
 
     @Override
-    public Partitioning outputPartitioning() {
-        return child().outputPartitioning();
-    }
-
-    @Override
-    public Seq<SortOrder> outputOrdering() {
-        return child().outputOrdering();
-    }
-
-    @Override
-    public boolean supportsColumnar() {
-        return true;
-    }
-
-    @Override
-    public RDD<InternalRow> doExecute() {
-        return toRowBased().execute();
-    }
-
-    @Override
-    public RDD<ColumnarBatch> doExecuteColumnar() {
+    protected Function<ColumnarBatch, ColumnarBatch> view() {
         List<NarrowValue> bound = list(views).stream()
                 .map(view -> (NarrowValue) Expressions.bind(view.child(), child().output()))
                 .toList();
-        return child().executeColumnar()
-                .toJavaRDD()
-                .map(batch -> withViews(batch, bound))
-                .rdd();
+        return batch -> withViews(batch, bound);
     }
 
     private static ColumnarBatch withViews(ColumnarBatch batch, List<NarrowValue> views) {

@@ -1,7 +1,7 @@
 package dev.bedroll.spark.prune;
 
 import dev.bedroll.spark.catalyst.ColumnarArrays;
-import dev.bedroll.spark.catalyst.VectorView;
+import dev.bedroll.spark.catalyst.SameRowsView;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -12,8 +12,7 @@ import org.apache.spark.sql.vectorized.ColumnarMap;
 import org.jspecify.annotations.Nullable;
 
 /** A nested vector without some of its fields. Making one costs nothing for each row. */
-final class NarrowedVector extends VectorView {
-    private final ColumnVector source;
+final class NarrowedVector extends SameRowsView {
     private final DataType sourceType;
     private final int[] ordinals;
     /** The views of a struct's fields, of an array's elements, or of a map's keys and values, made on first use. */
@@ -21,8 +20,7 @@ final class NarrowedVector extends VectorView {
 
     /** The source's type is passed in because a reader's vector may spell its fields as its file does. */
     NarrowedVector(ColumnVector source, DataType sourceType, DataType type) {
-        super(type);
-        this.source = source;
+        super(source, type);
         this.sourceType = sourceType;
         this.ordinals = sourceType instanceof StructType wide && type instanceof StructType narrow
                 ? NestedTypes.ordinals(wide, narrow)
@@ -31,42 +29,17 @@ final class NarrowedVector extends VectorView {
     }
 
     @Override
-    public ColumnVector source() {
-        return source;
-    }
-
-    @Override
-    protected int position(int row) {
-        return row;
-    }
-
-    @Override
-    public boolean hasNull() {
-        return source.hasNull();
-    }
-
-    @Override
-    public int numNulls() {
-        return source.numNulls();
-    }
-
-    @Override
-    public boolean isNullAt(int row) {
-        return source.isNullAt(row);
-    }
-
-    @Override
     public ColumnVector getChild(int ordinal) {
         return part(
                 ordinal,
-                source.getChild(ordinals[ordinal]),
+                source().getChild(ordinals[ordinal]),
                 ((StructType) sourceType).fields()[ordinals[ordinal]].dataType(),
                 ((StructType) type).fields()[ordinal].dataType());
     }
 
     @Override
     public ColumnarArray getArray(int row) {
-        ColumnarArray array = source.getArray(row);
+        ColumnarArray array = source().getArray(row);
         ColumnVector elements = part(
                 0,
                 ColumnarArrays.vector(array),
@@ -77,7 +50,7 @@ final class NarrowedVector extends VectorView {
 
     @Override
     public ColumnarMap getMap(int row) {
-        ColumnarMap map = source.getMap(row);
+        ColumnarMap map = source().getMap(row);
         ColumnarArray keys = map.keyArray();
         MapType wide = (MapType) sourceType;
         MapType narrow = (MapType) type;
@@ -90,7 +63,7 @@ final class NarrowedVector extends VectorView {
 
     private ColumnVector part(int index, ColumnVector vector, DataType from, DataType to) {
         NarrowedVector view = parts[index];
-        if (view != null && view.source == vector) {
+        if (view != null && view.source() == vector) {
             return view;
         }
         if (from.equals(to)) {
