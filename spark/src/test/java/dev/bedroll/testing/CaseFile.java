@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * @param setUp the statements before the first case
  */
 public record CaseFile(List<String> setUp, List<Case> cases) {
-    private static final Pattern DIRECTIVE = Pattern.compile("-- (case|since|set|rows|ordered|new syntax|hand|taken|not"
+    private static final Pattern DIRECTIVE = Pattern.compile("-- (case|set|rows|ordered|new syntax|hand|taken|not"
             + " taken|declined|reads|plan|no plan|error)(?: (.*))?");
 
     /**

@@ -73,9 +73,8 @@ public final class Cases {
     }
 
     private static boolean fitsThisSpark(Case test) {
-        return test.all("since").stream().allMatch(TestSpark::isAtLeast)
-                && (TestSpark.isAtLeast("4.3")
-                        || !UNNEST.matcher(test.statements().toString()).find());
+        return TestSpark.isAtLeast("4.3")
+                || !UNNEST.matcher(test.statements().toString()).find();
     }
 
     private static void execute(SparkSession spark, List<String> statements) {

@@ -40,6 +40,8 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class ParquetFiles {
     private static final Logger LOG = LoggerFactory.getLogger(ParquetFiles.class);
 
+    private static final int MAX_AFFORDABLE_FILES = 256;
+
     private final List<FileStatus> files;
     private final FooterLoader loader;
 
@@ -128,6 +130,13 @@ public final class ParquetFiles {
      */
     public <T> List<Optional<T>> footers(Function<FileFooter, T> summary) {
         return loader.load(files, summary);
+    }
+
+    /** The readable footers of all files if there are few enough, or else of the sample. */
+    public List<FileFooter> affordableFooters() {
+        return files.size() <= MAX_AFFORDABLE_FILES
+                ? footers().stream().flatMap(Optional::stream).toList()
+                : statistics().map(ScanStatistics::sampledFooters).orElse(List.of());
     }
 
     /** Whether each file still has the length and time of its listing, which Spark keeps from query to query. */

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -20,8 +19,6 @@ import org.apache.spark.sql.types.DataType;
 
 /** A Parquet scan's layout, from its footers. They are read only if a question is asked. */
 final class ParquetLayout implements Layout {
-    /** Up to this many files, all are searched for an old kind of list. */
-    private static final int MAX_SEARCHED_FILES = 256;
 
     /** Proof needs every footer, which beyond this many files takes too long. */
     private static final int MAX_PROVED_FILES = 1024;
@@ -30,10 +27,12 @@ final class ParquetLayout implements Layout {
 
     private final Supplier<Optional<ParquetFiles>> files;
     private final Supplier<Optional<ScanStatistics>> statistics;
+    private final Supplier<List<FileFooter>> footers;
 
     ParquetLayout(LogicalPlan scan, List<Expression> filters) {
         files = once(() -> ParquetFiles.of(scan, filters));
         statistics = once(() -> files.get().flatMap(ParquetFiles::statistics));
+        footers = once(() -> files.get().map(ParquetFiles::affordableFooters).orElse(List.of()));
     }
 
     /** A leaf that some file lacks is a last resort, as the reader then has to pick another itself. */
@@ -41,7 +40,7 @@ final class ParquetLayout implements Layout {
     public double cost(List<String> path, DataType type) {
         return statistics
                 .get()
-                .map(footers -> footers.leaf(path)
+                .map(sample -> sample.leaf(path)
                         .filter(LeafStatistics::inEverySampledFile)
                         .map(leaf -> (double) leaf.compressedBytes())
                         .orElse(Double.MAX_VALUE))
@@ -51,14 +50,9 @@ final class ParquetLayout implements Layout {
     /** Spark would mistake a two-level list of structs, cut to one field, for a three-level list of that field. */
     @Override
     public int minElementFields(List<String> path) {
-        Predicate<FileFooter> isTwoLevel =
-                footer -> footer.field(path).filter(Field::isTwoLevelList).isPresent();
-        boolean found = files.get()
-                .filter(all -> all.files().size() <= MAX_SEARCHED_FILES)
-                .map(all -> all.footers(isTwoLevel::test).contains(Optional.of(true)))
-                .orElseGet(() -> statistics.get().stream()
-                        .flatMap(sample -> sample.sampledFooters().stream())
-                        .anyMatch(isTwoLevel));
+        boolean found = footers.get().stream()
+                .flatMap(footer -> footer.field(path).stream())
+                .anyMatch(Field::isTwoLevelList);
         return found ? 2 : 1;
     }
 

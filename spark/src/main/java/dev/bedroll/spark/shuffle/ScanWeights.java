@@ -6,7 +6,6 @@ import dev.bedroll.spark.footer.Field;
 import dev.bedroll.spark.footer.FileFooter;
 import dev.bedroll.spark.footer.ParquetFiles;
 import dev.bedroll.spark.footer.RowGroup;
-import dev.bedroll.spark.footer.ScanStatistics;
 import dev.bedroll.spark.footer.Types;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -31,9 +30,6 @@ record ScanWeights(Map<String, List<Group>> groups, double perByte) implements S
     private static final double PER_BYTE = 1.0 / 8;
     static final double PER_OPENING = 200_000;
 
-    /** Beyond this many files, only a sample of the footers is read. */
-    private static final int MAX_FOOTERS = 256;
-
     /** One row group. */
     record Group(long offset, long midpoint, double weight) implements Serializable {}
 
@@ -43,9 +39,7 @@ record ScanWeights(Map<String, List<Group>> groups, double perByte) implements S
         if (files == null) {
             return Optional.empty();
         }
-        List<FileFooter> footers = files.files().size() <= MAX_FOOTERS
-                ? files.footers().stream().flatMap(Optional::stream).toList()
-                : files.statistics().map(ScanStatistics::sampledFooters).orElse(List.of());
+        List<FileFooter> footers = files.affordableFooters();
         List<List<String>> leaves = Types.leafPaths(scan.requiredSchema()).toList();
         Map<String, List<Group>> groups = new HashMap<>();
         footers.forEach(footer -> groups.put(FileTasks.nameOf(footer.file()), weigh(footer, leaves)));
