@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -20,19 +21,18 @@ import org.apache.spark.sql.types.DataType;
 /** A Parquet scan's layout, from its footers. They are read only if a question is asked. */
 final class ParquetLayout implements Layout {
 
-    /** Proof needs every footer, which beyond this many files takes too long. */
-    private static final int MAX_PROVED_FILES = 1024;
+    // A proof needs every footer. One that saves a single leaf is worth fewer than one that saves a whole column.
+    private static final int MAX_FILES_FOR_A_LEAF = 256;
+    private static final int MAX_FILES_FOR_A_COLUMN = 1024;
 
     private static final String LOSES_STRUCTS = "spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing";
 
     private final Supplier<Optional<ParquetFiles>> files;
     private final Supplier<Optional<ScanStatistics>> statistics;
-    private final Supplier<List<FileFooter>> footers;
 
     ParquetLayout(LogicalPlan scan, List<Expression> filters) {
         files = once(() -> ParquetFiles.of(scan, filters));
         statistics = once(() -> files.get().flatMap(ParquetFiles::statistics));
-        footers = once(() -> files.get().map(ParquetFiles::affordableFooters).orElse(List.of()));
     }
 
     /** A leaf that some file lacks is a last resort, as the reader then has to pick another itself. */
@@ -50,10 +50,12 @@ final class ParquetLayout implements Layout {
     /** Spark would mistake a two-level list of structs, cut to one field, for a three-level list of that field. */
     @Override
     public int minElementFields(List<String> path) {
-        boolean found = footers.get().stream()
-                .flatMap(footer -> footer.field(path).stream())
-                .anyMatch(Field::isTwoLevelList);
-        return found ? 2 : 1;
+        return holdsInEveryFile(
+                        MAX_FILES_FOR_A_LEAF,
+                        footer ->
+                                footer.field(path).filter(Field::isTwoLevelList).isEmpty())
+                ? 1
+                : 2;
     }
 
     /** Spark 4.0 takes a struct for null in a file that has none of the requested fields. Later ones can be told to. */
@@ -64,14 +66,17 @@ final class ParquetLayout implements Layout {
                         SQLConf.get().getConfString(LOSES_STRUCTS).strip())) {
             return Optional.empty();
         }
-        boolean proved = files.get()
-                .filter(all -> all.files().size() <= MAX_PROVED_FILES)
-                .filter(all -> all.footers(footer -> keepsStructs(footer, List.of(column), type)).stream()
-                        .allMatch(keeps -> keeps.orElse(false)))
-                .isPresent();
-        return proved
+        return holdsInEveryFile(MAX_FILES_FOR_A_COLUMN, footer -> keepsStructs(footer, List.of(column), type))
                 ? Optional.empty()
                 : Optional.of("the reader would take a struct for null if a file lacked the needed fields");
+    }
+
+    /** False also if there are too many files to tell, or a footer is unreadable. */
+    private boolean holdsInEveryFile(int maxFiles, Predicate<FileFooter> test) {
+        return files.get()
+                .filter(all -> all.files().size() <= maxFiles)
+                .filter(all -> all.footers(test::test).stream().allMatch(holds -> holds.orElse(false)))
+                .isPresent();
     }
 
     private static boolean keepsStructs(FileFooter footer, List<String> path, DataType type) {

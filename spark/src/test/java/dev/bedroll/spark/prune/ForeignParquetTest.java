@@ -8,6 +8,7 @@ import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,18 +42,7 @@ class ForeignParquetTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void keepsTwoFieldsOfATwoLevelList(boolean vectorized) throws IOException {
-        MessageType schema = MessageTypeParser.parseMessageType("""
-                message m { optional group xs (LIST) { repeated group item {
-                  required int32 a; required int32 b; required binary c (STRING); } } }
-                """);
-        Path file = TestFolders.create().resolve("old.parquet");
-        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
-                .withType(schema)
-                .build()) {
-            Group row = new SimpleGroup(schema);
-            row.addGroup("xs").addGroup("item").append("a", 1).append("b", 2).append("c", "c".repeat(99));
-            writer.write(row);
-        }
+        Path file = twoLevelList(TestFolders.create());
         spark.conf().set("spark.sql.parquet.enableVectorizedReader", vectorized);
         spark.read().parquet(file.toString()).createOrReplaceTempView("t");
 
@@ -60,6 +50,42 @@ class ForeignParquetTest {
 
         assertThat(outcome.rows()).containsExactly("(1,true)");
         assertThat(outcome.readSchemas()).containsExactly(StructType.fromDDL("xs ARRAY<STRUCT<a: INT, b: INT>>"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {60, 300})
+    void findsOneTwoLevelListAmongManyFiles(int files) throws IOException {
+        Path folder = TestFolders.create();
+        String newList = "SELECT array(named_struct('a', 1, 'b', 2, 'c', repeat('c', 99))) AS xs";
+        spark.sql(newList).write().mode("overwrite").parquet(folder.toString());
+        Path original =
+                Path.of(URI.create(spark.read().parquet(folder.toString()).inputFiles()[0]));
+        for (int i = 2; i < files; i++) {
+            Files.copy(original, folder.resolve(i + ".parquet"));
+        }
+        twoLevelList(folder);
+        spark.read().parquet(folder.toString()).createOrReplaceTempView("t");
+
+        Outcome outcome = Outcome.of(spark.sql("SELECT count_if(exists(xs, x -> x.b = 2)) FROM t"));
+
+        assertThat(outcome.rows()).containsExactly("(" + files + ")");
+        assertThat(outcome.readSchemas()).containsExactly(StructType.fromDDL("xs ARRAY<STRUCT<a: INT, b: INT>>"));
+    }
+
+    private static Path twoLevelList(Path folder) throws IOException {
+        MessageType schema = MessageTypeParser.parseMessageType("""
+                message m { optional group xs (LIST) { repeated group item {
+                  required int32 a; required int32 b; required binary c (STRING); } } }
+                """);
+        Path file = folder.resolve("old.parquet");
+        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
+                .withType(schema)
+                .build()) {
+            Group row = new SimpleGroup(schema);
+            row.addGroup("xs").addGroup("item").append("a", 1).append("b", 2).append("c", "c".repeat(99));
+            writer.write(row);
+        }
+        return file;
     }
 
     @TestFactory
