@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.spark.decision.Decision;
+import dev.bedroll.testing.FewPartitions;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.Seeds;
 import dev.bedroll.testing.TestSpark;
@@ -24,8 +25,10 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Random queries that mix the features, under random settings, against stock Spark. Each seed has its own tables. */
+@ExtendWith(FewPartitions.class)
 class MixedQueriesTest {
     private static final int QUERIES_PER_SEED = Integer.getInteger("queries", 25);
 
@@ -92,11 +95,18 @@ class MixedQueriesTest {
                         .collect(joining("\n")));
     }
 
-    /** Adds what happened to {@code seen}. Where stock Spark fails, nothing is promised. */
+    /** Asks stock Spark in its quickest mode first, and under the same settings only if that disagrees. */
     private Optional<String> fault(Script script, Map<String, String> settings, Set<String> seen) {
+        return fault(script, settings, RandomSettings.quickest(settings), seen)
+                .flatMap(suspected -> fault(script, settings, settings, seen));
+    }
+
+    /** Adds what happened to {@code seen}. Where stock Spark fails, nothing is promised. */
+    private Optional<String> fault(
+            Script script, Map<String, String> settings, Map<String, String> stockSettings, Set<String> seen) {
         Outcome expected;
         try {
-            expected = run(stock, script.spelt(false), settings, seen);
+            expected = run(stock, script.spelt(false), stockSettings, seen);
         } catch (Exception | AssertionError failure) {
             seen.add("stock Spark fails");
             seen.add("stock Spark fails with "

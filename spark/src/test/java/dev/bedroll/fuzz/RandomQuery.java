@@ -62,16 +62,17 @@ final class RandomQuery {
     private Relation operator(Relation input) {
         List<Value> columns = input.columns();
         String all = "SELECT *" + input.from();
-        return switch (random.nextInt(22)) {
+        return switch (random.nextInt(24)) {
             case 0, 1 -> project(input);
             case 2, 3 -> input.then(all + " WHERE " + values.condition(columns), columns, 0.8);
             case 4, 5, 6 -> combine(input, relation(random.nextInt(2)), new RandomJoins(random, values)::join);
             case 7 -> combine(input, relation(random.nextInt(2)), new RandomJoins(random, values)::subquery);
             case 8 -> selfJoin(input);
-            case 9 -> window(input);
+            case 9 -> window(input, columns);
             case 10 -> aggregate(input);
             case 11 -> input.then(all + " WHERE " + values.condition(columns) + " UNION ALL " + all, columns, 2);
-            case 12, 13 -> exchange(input);
+            case 12 -> exchange(input, columns);
+            case 13, 16, 17 -> shuffledByParent(input);
             case 14 -> random.nextBoolean() ? cached(input) : guardedDivision(input);
             case 15 -> top(input);
             default -> new RandomUnnests(random, values).over(input);
@@ -104,11 +105,16 @@ final class RandomQuery {
                 " WHERE " + divisor + " <> 0");
     }
 
-    private Relation window(Relation input) {
+    private Relation shuffledByParent(Relation parent) {
+        Relation unnested = new RandomUnnests(random, values).over(parent);
+        return random.nextInt(3) == 0 ? window(unnested, parent.columns()) : exchange(unnested, parent.columns());
+    }
+
+    private Relation window(Relation input, List<Value> keys) {
         List<Value> columns = input.columns();
         String call = values.fill(values.number(columns), "sum(#)", "count(#)", "rank()", "dense_rank()");
         String over = " OVER (PARTITION BY %s ORDER BY %s)"
-                .formatted(values.number(columns), values.leaf(columns).sql());
+                .formatted(values.number(keys), values.leaf(columns).sql());
         return select(input, columns, List.of(new Value("bigint(" + call + over + ")", DataTypes.LongType)), "");
     }
 
@@ -136,9 +142,9 @@ final class RandomQuery {
         return "bigint(" + values.number(columns) + ")";
     }
 
-    private Relation exchange(Relation input) {
+    private Relation exchange(Relation input, List<Value> candidates) {
         List<Value> keys =
-                input.columns().stream().filter(column -> !column.isNested()).toList();
+                candidates.stream().filter(column -> !column.isNested()).toList();
         String sql = values.fill(
                 keys.isEmpty() ? "'constant'" : Seeds.pick(random, keys).sql(),
                 "SELECT /*+ REPARTITION(3) */ *$",

@@ -1,6 +1,5 @@
 package dev.bedroll.fuzz;
 
-import dev.bedroll.spark.config.Settings;
 import dev.bedroll.testing.Seeds;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,7 @@ final class RandomSettings {
             spark.bedroll.prune.enabled 8 false
             spark.bedroll.unnest.enabled 8 false
             spark.bedroll.pullUp.enabled 8 false
-            spark.bedroll.shuffle.enabled 30 false
+            spark.bedroll.shuffle.enabled 8 false
             spark.bedroll.split.enabled 8 false
             spark.bedroll.interval.enabled 8 false
             spark.bedroll.unnest.maxBatchRows 50 1 2 5
@@ -50,10 +49,23 @@ final class RandomSettings {
                 settings.put(choice.get(0), Seeds.pick(random, choice.subList(2, choice.size())));
             }
         });
-        // Spark's own 200 would only be slow.
-        if (settings.containsKey(Settings.SHUFFLE.key())) {
-            settings.put(SQLConf.SHUFFLE_PARTITIONS().key(), "3");
-        }
+        return settings;
+    }
+
+    /** The settings that mean the same as {@code drawn} and run soonest on small tables. */
+    static Map<String, String> quickest(Map<String, String> drawn) {
+        Map<String, String> settings = new TreeMap<>(drawn);
+        settings.keySet()
+                .retainAll(List.of(
+                        SQLConf.ANSI_ENABLED().key(), SQLConf.CASE_SENSITIVE().key()));
+        settings.putAll(Map.of(
+                "spark.sql.adaptive.enabled", "false",
+                "spark.sql.codegen.wholeStage", "false",
+                "spark.sql.codegen.factoryMode", "NO_CODEGEN",
+                "spark.sql.files.minPartitionNum", "1",
+                "spark.sql.parquet.enableVectorizedReader", "false",
+                "spark.sql.planChangeValidation", "false",
+                "spark.sql.shuffle.partitions", "1"));
         return settings;
     }
 }

@@ -3,6 +3,7 @@ package dev.bedroll.replay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.BedrollExtensions;
+import dev.bedroll.testing.FewPartitions;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.FileSystems;
@@ -21,6 +22,7 @@ import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.internal.SQLConf;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.ExtendWith;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
 
@@ -28,6 +30,7 @@ import scala.runtime.BoxedUnit;
  * Replays Spark's own SQL tests on stock Spark and with Bedroll, and compares rows, schemas, orders and error classes.
  * {@code -DsqlFiles=REGEX} chooses the files, and {@code -DsqlFiles=.} all of them.
  */
+@ExtendWith(FewPartitions.class)
 abstract class Replay {
     private static final Pattern FILES = Pattern.compile(System.getProperty(
             "sqlFiles", "^(?!udf/)(.*/)?(generators|unnest|higher-order|window|cte|with$)|^(?!udf/).*join|^subquery/"));

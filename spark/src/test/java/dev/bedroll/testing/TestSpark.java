@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.internal.SQLConf;
@@ -35,12 +37,28 @@ public final class TestSpark {
             .config("spark.sql.ui.retainedExecutions", "10")
             .config("spark.ui.retainedJobs", "10")
             .config("spark.ui.retainedStages", "10")
+            .config("spark.sql.ui.explainMode", "simple")
+            .config("spark.sql.codegen.cache.maxEntries", "500")
             .config("spark.hadoop.fs.file.impl", QuickLocalFileSystem.class.getName())
             .getOrCreate();
 
     private static final SparkSession STOCK = newSession(List.of());
 
+    static {
+        dropUnusedDefaults(ROOT.sparkContext().hadoopConfiguration());
+    }
+
     private TestSpark() {}
+
+    /** Each scan compresses these settings one by one, which takes longer than reading a small table. */
+    private static void dropUnusedDefaults(Configuration hadoop) {
+        // Its first use makes Hadoop read the defaults again.
+        new JobConf().clear();
+        hadoop.getValByRegex(
+                        "^(yarn|mapreduce|hadoop.(security|registry|http|zk)|fs.(s3a|azure|viewfs|adl|gs)|ipc|ha)\\.")
+                .keySet()
+                .forEach(hadoop::unset);
+    }
 
     /** A fresh session, which is also made the calling thread's active one. */
     public static SparkSession newSession() {
