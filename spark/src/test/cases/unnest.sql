@@ -61,6 +61,16 @@ SELECT name, s, m, p, e.x, y FROM t LATERAL VIEW OUTER posexplode(structs) u AS 
 -- rows (FOUR,4) (FOUR,null)
 SELECT loud, x FROM (SELECT upper(name) AS loud, a AS renamed FROM t WHERE k % 2 = 0) LATERAL VIEW explode(renamed) u AS x;
 
+-- case interpreted-filter-sees-the-nulls-of-a-map
+-- plan BedrollDictionaryUnnest Scan
+-- rows (1) (2) (3)
+SELECT explode(a) FROM t WHERE size(map_filter(m, (key, value) -> value IS NULL)) > 0;
+
+-- case interpreted-filter-sees-the-nulls-of-an-array
+-- plan BedrollDictionaryUnnest Scan
+-- rows (4) (null)
+SELECT explode(a) FROM t WHERE zip_with(a, structs, (x, y) -> x IS NULL AND y.x = 4)[0];
+
 -- case filter-with-a-subquery
 -- plan BedrollDictionaryUnnest Scan
 -- rows (4,4) (4,null)

@@ -1,5 +1,15 @@
 package dev.bedroll.spark.catalyst;
 
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import java.util.ArrayList;
+import java.util.function.Supplier;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.vectorized.ColumnarBatchRow;
+
+import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.seq;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -13,12 +23,26 @@ import org.apache.spark.sql.catalyst.expressions.codegen.GeneratePredicate;
  * {@code Predicate.create} computes shared subexpressions first, ahead of the tests that guard them against errors.
  */
 public final class Conditions {
-    private final BasePredicate[] predicates;
+    private final Test[] tests;
+
+    private interface Test {
+        boolean holds(InternalRow row);
+    }
 
     /** {@code conditions} must be bound. */
     public Conditions(List<Expression> conditions, int partition) {
-        predicates = conditions.stream().map(Conditions::compile).toArray(BasePredicate[]::new);
-        Arrays.stream(predicates).forEach(predicate -> predicate.initialize(partition));
+        tests = conditions.stream().map(condition -> test(condition, partition)).toArray(Test[]::new);
+    }
+
+    private static Test test(Expression condition, int partition) {
+        BasePredicate predicate = compile(condition);
+        predicate.initialize(partition);
+        if (!(predicate instanceof InterpretedPredicate || Expressions.isPartlyInterpreted(condition))) {
+            return predicate::eval;
+        }
+        // Spark never interprets on vectors, where its interpreter would take an array's nulls for values.
+        UnsafeProjection copier = copierOfInputs(condition);
+        return row -> predicate.eval(row instanceof ColumnarBatchRow ? copier.apply(row) : row);
     }
 
     private static BasePredicate compile(Expression condition) {
@@ -29,9 +53,23 @@ public final class Conditions {
         }
     }
 
+    /** Copies the columns that {@code condition} reads, each to its own position. */
+    private static UnsafeProjection copierOfInputs(Expression condition) {
+        List<Expression> columns = new ArrayList<>();
+        for (Expression leaf : list(condition.collectLeaves())) {
+            if (leaf instanceof BoundReference column) {
+                while (columns.size() <= column.ordinal()) {
+                    columns.add(new Literal(null, DataTypes.IntegerType));
+                }
+                columns.set(column.ordinal(), column);
+            }
+        }
+        return UnsafeProjection.create(seq(columns));
+    }
+
     public boolean hold(InternalRow row) {
-        for (BasePredicate predicate : predicates) {
-            if (!predicate.eval(row)) {
+        for (Test test : tests) {
+            if (!test.holds(row)) {
                 return false;
             }
         }

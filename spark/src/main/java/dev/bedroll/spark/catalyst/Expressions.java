@@ -1,5 +1,6 @@
 package dev.bedroll.spark.catalyst;
 
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
@@ -79,6 +80,11 @@ public final class Expressions {
     /** Whether {@code generator} makes a row of each element of its children, which are arrays or maps. */
     public static boolean isUnnest(Expression generator) {
         return generator instanceof ExplodeBase || generator instanceof Inline || SparkVersion.isUnnest(generator);
+    }
+
+    /** Whether code generated for {@code expression} hands some of its input to Spark's interpreter. */
+    public static boolean isPartlyInterpreted(Expression expression) {
+        return Trees.exists(expression, node -> node instanceof CodegenFallback && !node.children().isEmpty());
     }
 
     /** Replaces attributes by their positions in {@code input}. */

@@ -42,10 +42,7 @@ public final class Plans {
                 && operator instanceof CodegenSupport codegen
                 && codegen.supportCodegen()
                 && !operator.expressions()
-                        .exists(root -> Trees.exists(
-                                root,
-                                node -> node instanceof CodegenFallback
-                                        && !node.children().isEmpty()))
+                        .exists(Expressions::isPartlyInterpreted)
                 && !WholeStageCodegenExec.isTooManyFields(conf, operator.schema())
                 && !operator.children().exists(child -> WholeStageCodegenExec.isTooManyFields(conf, child.schema()));
     }
