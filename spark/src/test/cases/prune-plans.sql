@@ -161,3 +161,9 @@ SELECT id FROM test p WHERE a IN (SELECT d[1] FROM test q WHERE q.a.y = p.a.y);
 -- set spark.bedroll.prune.enabled=false
 -- reads b:array<struct<x:int,y:int,z:string>>
 SELECT r.x + r.y FROM test LATERAL VIEW explode(b) v AS r;
+
+-- case copy-made-for-a-correlated-subquery
+-- reads id:int,b:array<struct<x:int>>
+-- reads id:int
+-- reads id:int
+SELECT id, transform(b, s -> s.x), (SELECT max(u.id) FROM test u WHERE u.id % 3 < t.id) FROM test t;

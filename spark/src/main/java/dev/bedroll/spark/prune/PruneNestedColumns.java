@@ -32,9 +32,9 @@ public final class PruneNestedColumns implements UnaryOperator<LogicalPlan> {
             return plan;
         }
         List<Decision> decisions = new ArrayList<>();
-        LogicalPlan pruned = new PlanPruner(decisions::add, new SharedCtes())
+        LogicalPlan pruned = Twins.separate(new PlanPruner(decisions::add, new SharedCtes())
                 .prune(plan, Demand.allOf(plan))
-                .plan();
+                .plan());
         Decisions.recordThroughout(pruned, decisions);
         return pruned;
     }
