@@ -93,3 +93,38 @@ SELECT (hash(i) % scaled(100000))::BIGINT AS user_id, md5(i::VARCHAR) AS payload
   [(hash(i, j, 2) % 1000)::INT FOR j IN range((hash(i, 2) % 5)::INT)] AS twos,
   [(hash(i, j, 3) % 1000)::INT FOR j IN range((hash(i, 3) % 9)::INT)] AS fours
 FROM range(scaled(2000000)) t(i);
+
+--- TPC-H at a scale factor of the scale. tpch_NAME holds the rows of io.trino.tpch, which gives money as doubles.
+-- table region
+FROM tpch_region;
+
+-- table nation
+FROM tpch_nation;
+
+-- table supplier
+FROM tpch_supplier;
+
+-- table part
+FROM tpch_part;
+
+-- table partsupp
+FROM tpch_partsupp;
+
+-- table customer
+FROM tpch_customer;
+
+-- table orders
+FROM tpch_orders;
+
+-- table lineitem
+FROM tpch_lineitem;
+
+--- The same rows with each customer's orders inside it, and each order's line items inside that.
+-- table nested_customer
+-- option ROW_GROUP_SIZE 10000
+SELECT c.*, c_orders FROM customer c LEFT JOIN (
+  SELECT o_custkey, list(o ORDER BY o_orderkey) AS c_orders
+  FROM (FROM orders JOIN (
+    SELECT l_orderkey AS o_orderkey, list(l ORDER BY l_linenumber) AS o_lineitems FROM lineitem l GROUP BY ALL) USING (o_orderkey)) o
+  GROUP BY ALL) ON c_custkey = o_custkey
+ORDER BY c_custkey;

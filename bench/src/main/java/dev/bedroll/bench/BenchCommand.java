@@ -13,6 +13,7 @@ import dev.bedroll.spark.decision.Numbers;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -83,6 +84,12 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--explain", description = "Print each variant's plan, and Bedroll's decisions.")
     private boolean explain;
 
+    @Option(names = "--profile", description = "Print how Bedroll's time divides, from Java Flight Recorder.")
+    private boolean profile;
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Draw the times as SVG.")
+    private @Nullable Path chart;
+
     @Option(names = "--cluster", description = "Give Spark two executor processes of one core each, on loopback.")
     private boolean cluster;
 
@@ -132,6 +139,13 @@ public final class BenchCommand implements Callable<Integer> {
         }
         require(scale.signum() > 0, "--scale must be above 0");
         require(runs == null || runs >= 0, "--runs must be 0 or more");
+        require(!profile || !cluster, "--profile cannot see into the processes of --cluster");
+        require(
+                chart == null || Files.isDirectory(chart.toAbsolutePath().resolveSibling(".")),
+                "the folder of " + chart + " does not exist");
+        if (runs != null && runs == 0) {
+            variants.remove(Variant.FLOOR);
+        }
         List<Case> cases = choose(workload);
         TableCache cache = new TableCache(
                 workload.tables(), scale, data, command.commandLine().getErr()::println);
@@ -153,6 +167,10 @@ public final class BenchCommand implements Callable<Integer> {
                             Numbers.bytes((double) Runtime.getRuntime().maxMemory())));
             Report report = new Report(out);
             cases.forEach(benchCase -> run(benchCase, engines, report));
+            workload.means().forEach(report::mean);
+            if (chart != null) {
+                Files.writeString(chart, Chart.of(report.measured()));
+            }
             return report.end() ? ExitCode.OK : ExitCode.SOFTWARE;
         }
     }
@@ -183,6 +201,9 @@ public final class BenchCommand implements Callable<Integer> {
                     .toList();
             (runs == null ? Schedule.BY_SPEED : Schedule.fixed(runs)).run(contenders);
             report.finished(benchCase, contenders);
+            if (profile && contenders.get(0).variant() == Variant.BEDROLL) {
+                report.profile(engines.profile(contenders.get(0).runner()));
+            }
             if (explain) {
                 contenders.forEach(report::plan);
             }

@@ -62,7 +62,7 @@ final class Contender {
         return costs.stream().reduce(Cost::best);
     }
 
-    String explain() {
-        return runner.explain();
+    Runner runner() {
+        return runner;
     }
 }

@@ -3,28 +3,36 @@ package dev.bedroll.bench;
 import static java.util.stream.Collectors.joining;
 
 import dev.bedroll.bench.engine.Answer;
+import dev.bedroll.bench.engine.Profile;
 import dev.bedroll.bench.workload.Case;
+import dev.bedroll.bench.workload.MeanTarget;
 import dev.bedroll.bench.workload.Measure;
 import dev.bedroll.bench.workload.Target;
 import dev.bedroll.bench.workload.Variant;
 import dev.bedroll.cli.measure.Cost;
 import java.io.PrintWriter;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /** Prints each case as it finishes, and at the end what went wrong and which targets were missed. */
 final class Report {
+    private static final Target OVER_FLOOR = new Target(Measure.TIME, BigDecimal.ONE, Optional.of(Variant.FLOOR));
+
     private final PrintWriter out;
     private final List<String> failures = new ArrayList<>();
     private final List<String> misses = new ArrayList<>();
+    private final Map<Case, Map<Variant, Cost>> measured = new LinkedHashMap<>();
     private int casesAgreed;
     private int targetsMet;
 
@@ -44,14 +52,17 @@ final class Report {
 
     /** A case whose answers differ has failed, and its measures mean nothing. */
     void finished(Case benchCase, List<Contender> contenders) {
-        Answer first = contenders.get(0).answers().get(0);
-        if (!contenders.stream()
+        List<Contender> answering = contenders.stream()
+                .filter(contender -> contender.variant() != Variant.FLOOR)
+                .toList();
+        List<Answer> answers = answering.stream()
                 .flatMap(contender -> contender.answers().stream())
-                .allMatch(first::agreesWith)) {
+                .toList();
+        if (!answers.stream().allMatch(answer -> answers.get(0).agreesWith(answer))) {
             failed(
                     benchCase,
                     "error: the answers differ"
-                            + contenders.stream()
+                            + answering.stream()
                                     .map(contender -> "\n" + contender.variant() + ": "
                                             + contender.answers().stream()
                                                     .map(Answer::toString)
@@ -60,18 +71,43 @@ final class Report {
             return;
         }
         casesAgreed++;
-        line("  answer " + first + " from "
-                + contenders.stream().map(c -> c.variant().toString()).collect(joining(", ")));
+        if (!answers.isEmpty()) {
+            line("  answer " + answers.get(0) + " from "
+                    + answering.stream().map(c -> c.variant().toString()).collect(joining(", ")));
+        }
         Map<Variant, Cost> costs = fastestOfEachVariant(contenders);
         if (!costs.isEmpty()) {
+            measured.put(benchCase, costs);
             printMeasures(contenders);
-            benchCase.targets().forEach(target -> printTarget(benchCase, target, costs));
+            OVER_FLOOR
+                    .reached(costs)
+                    .ifPresent(ratio -> line(String.format(Locale.ROOT, "  time over the floor %.2f", ratio)));
+            benchCase.targets().forEach(target -> printTarget(benchCase.name(), target, target.reached(costs)));
         }
+    }
+
+    void profile(Profile profile) {
+        line("  " + profile);
+    }
+
+    /** Prints nothing for a suite that did not run whole. */
+    void mean(MeanTarget mean) {
+        OptionalDouble reached = mean.reached(measured);
+        if (reached.isPresent()) {
+            line("");
+            line(mean.suite() + " / geometric mean");
+            printTarget(mean.suite(), mean.target(), reached);
+        }
+    }
+
+    /** The cases so far, in their order. */
+    Map<Case, Map<Variant, Cost>> measured() {
+        return measured;
     }
 
     void plan(Contender contender) {
         line("  plan of " + contender.variant());
-        line(contender.explain().indent(4).stripTrailing());
+        line(contender.runner().explain().indent(4).stripTrailing());
     }
 
     /** Prints the totals, and says whether every case ran and agreed. */
@@ -115,8 +151,7 @@ final class Report {
         line("  %-8s%s%6s".formatted(label, cells, runs));
     }
 
-    private void printTarget(Case benchCase, Target target, Map<Variant, Cost> costs) {
-        OptionalDouble reached = target.reached(costs);
+    private void printTarget(String name, Target target, OptionalDouble reached) {
         if (reached.isEmpty()) {
             line("  want %-23s not measured".formatted(target));
             return;
@@ -126,7 +161,7 @@ final class Report {
             targetsMet++;
             line("  want " + figure + "  met");
         } else {
-            misses.add("%-18s %s".formatted(benchCase.name(), figure));
+            misses.add("%-18s %s".formatted(name, figure));
             line("  want " + figure + "  MISSED");
         }
     }

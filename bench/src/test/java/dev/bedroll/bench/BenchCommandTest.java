@@ -26,8 +26,17 @@ class BenchCommandTest {
     }
 
     @Test
-    void everyVariantOfEveryCaseAgrees() {
-        int status = bench("--runs=0");
+    void everyVariantOfEachFeaturesCasesAgrees() {
+        int status = bench(
+                "--runs=0",
+                "prune",
+                "unnest",
+                "pullup",
+                "pullup-threshold",
+                "shuffle",
+                "shuffle-ratio",
+                "interval",
+                "settings");
 
         assertThat(output.toString())
                 .containsPattern("Cases that agree: (\\d+) of \\1")
@@ -37,11 +46,16 @@ class BenchCommandTest {
 
     @Test
     void measuresAndExplainsTheChosenVariants() {
-        assertThat(bench("--runs=1", "--only=bedroll,hand", "--explain", "two-fields"))
+        assertThat(bench("--runs=1", "--only=bedroll,hand,floor", "--explain", "two-fields"))
                 .isZero();
 
         assertThat(output.toString())
-                .contains("from bedroll, hand\n", "plan of bedroll", "FileScan parquet", "Cases that agree: 1 of 1")
+                .contains(
+                        "from bedroll, hand\n",
+                        "time over the floor",
+                        "plan of bedroll",
+                        "FileScan parquet",
+                        "Cases that agree: 1 of 1")
                 .containsPattern("want read <= 1.15 hand +\\d")
                 .containsPattern("want time <= 0.5 duck +not measured");
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bedroll.bench.engine.Answer;
 import dev.bedroll.bench.engine.Runner;
 import dev.bedroll.bench.workload.Case;
+import dev.bedroll.bench.workload.MeanTarget;
 import dev.bedroll.bench.workload.Measure;
 import dev.bedroll.bench.workload.Target;
 import dev.bedroll.bench.workload.Variant;
@@ -79,6 +80,46 @@ class ScheduleAndReportTest {
                 .containsPattern("want time <= 0.5 duck +0.500  met")
                 .containsPattern("want share <= 0.55 +0.600  MISSED")
                 .contains("Targets met: 1 of 2");
+    }
+
+    @Test
+    void theFloorGivesARatioAndNoAnswer() {
+        assertThat(run(List.of(), contender(Variant.BEDROLL, () -> 1, 300), contender(Variant.FLOOR, () -> 2, 200)))
+                .isTrue();
+        assertThat(output.toString()).contains("from bedroll\n", "time over the floor 1.50");
+    }
+
+    @Test
+    void aMeanIsGeometricAndNeedsEveryCase() {
+        MeanTarget mean = new MeanTarget(target(Measure.TIME, "0.333", Variant.STOCK), List.of(named("a"), named("b")));
+        finish("a", contender(Variant.BEDROLL, () -> 1, 100), contender(Variant.STOCK, () -> 1, 800));
+        report.mean(mean);
+        assertThat(output.toString()).doesNotContain("mean");
+
+        finish("b", contender(Variant.BEDROLL, () -> 1, 100), contender(Variant.STOCK, () -> 1, 200));
+        report.mean(mean);
+        assertThat(output.toString()).containsPattern("suite / geometric mean\n +want time <= 0.333 stock +0.250  met");
+    }
+
+    @Test
+    void theChartPutsEachTimeOnALogarithmicAxis() {
+        finish(
+                "a<b",
+                contender(Variant.BEDROLL, () -> 1, 100),
+                contender(Variant.STOCK, () -> 1, 10_000),
+                contender(Variant.DUCK, () -> 1, 1000));
+
+        assertThat(Chart.of(report.measured()))
+                .contains(">a&lt;b<", ">0.1 s<", ">10 s<", "(150 62)'><circle", "(440 62)'><path", "(730 62)'><rect");
+    }
+
+    private static Case named(String name) {
+        return new Case("suite", name, Map.of(), List.of(), List.of());
+    }
+
+    private void finish(String name, Contender... contenders) {
+        Schedule.fixed(1).run(List.of(contenders));
+        report.finished(named(name), List.of(contenders));
     }
 
     @Test

@@ -11,6 +11,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
 
 /** An in-memory DuckDB database that reads Parquet files. */
 public final class DuckDb implements AutoCloseable {
@@ -49,6 +51,10 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
+    DuckDBAppender appenderTo(String table) throws SQLException {
+        return connection.unwrap(DuckDBConnection.class).createAppender(table);
+    }
+
     public List<Object[]> query(String sql) {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
@@ -76,7 +82,7 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
-    private static IllegalStateException failure(SQLException cause) {
+    static IllegalStateException failure(SQLException cause) {
         return new IllegalStateException("DuckDB: " + cause.getMessage(), cause);
     }
 }

@@ -8,6 +8,7 @@ import dev.bedroll.bench.workload.View;
 import dev.bedroll.cli.engine.SparkOptions;
 import dev.bedroll.cli.measure.BytesRead;
 import dev.bedroll.spark.config.Settings;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,7 @@ public final class Engines implements AutoCloseable {
         SparkSession session = spark.newSession();
         SparkSession.setActiveSession(session);
         benchCase.settings().forEach((key, value) -> session.conf().set(key, userSettings.getOrDefault(key, value)));
-        if (query.variant() != Variant.BEDROLL) {
+        if (query.variant() != Variant.BEDROLL && query.variant() != Variant.FLOOR) {
             session.conf().set(Settings.ENABLED.key(), false);
         }
         for (Table table : tables) {
@@ -60,7 +61,14 @@ public final class Engines implements AutoCloseable {
                     .parquet(cache.pathOf(view.table()).toString())
                     .createOrReplaceTempView(view.name());
         }
-        return new SparkRunner(session, query.sql());
+        return query.variant() == Variant.FLOOR
+                ? new FloorRunner(session, query.sql())
+                : new SparkRunner(session, query.sql());
+    }
+
+    /** Runs a Spark query again and again, and says where its time goes. */
+    public Profile profile(Runner runner) throws IOException {
+        return Profile.of(spark.sparkContext(), runner);
     }
 
     public String versions() {

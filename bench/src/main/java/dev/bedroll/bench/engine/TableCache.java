@@ -68,6 +68,7 @@ public final class TableCache {
             duck.execute("SET async_threads = 0");
             duck.execute("CREATE MACRO scaled(n) AS greatest(1, round(n::BIGINT * %s::DOUBLE))::BIGINT"
                     .formatted(scale.toPlainString()));
+            TpchRows.createFor(table.sql(), scale.doubleValue(), duck);
             Path unfinished = scratch.toPath().resolve(path.getFileName());
             String options =
                     table.options().stream().map(option -> ", " + option).collect(joining());

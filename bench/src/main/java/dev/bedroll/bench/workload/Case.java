@@ -1,8 +1,14 @@
 package dev.bedroll.bench.workload;
 
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -23,8 +29,8 @@ public record Case(String suite, String name, Map<String, String> settings, List
         boolean stockFinishes = true;
         for (Directive directive : directives.subList(1, directives.size())) {
             switch (directive.keyword()) {
-                case "hand" -> rewrites.add(new Query(Variant.HAND, Directive.onlyBody(List.of(directive))));
-                case "duck" -> rewrites.add(new Query(Variant.DUCK, Directive.onlyBody(List.of(directive))));
+                case "hand", "flat", "duck" -> rewrites.add(rewrite(directive, heading));
+                case "tpch" -> heading.add(directive.withBody(tpchQuery(directive.argument(), directive)));
                 case "want" -> targets.add(Target.parse(directive));
                 case "set" -> {
                     Matcher setting = directive.match("([^=]+)=(.*)", "set KEY=VALUE");
@@ -38,7 +44,7 @@ public record Case(String suite, String name, Map<String, String> settings, List
             }
             if (rewrites.isEmpty()) {
                 heading.add(directive);
-            } else if (!Set.of("hand", "duck").contains(directive.keyword())) {
+            } else if (!Set.of("hand", "flat", "duck").contains(directive.keyword())) {
                 throw directive.unexpected();
             }
         }
@@ -49,6 +55,7 @@ public record Case(String suite, String name, Map<String, String> settings, List
             queries.add(new Query(Variant.STOCK, sql));
         }
         queries.addAll(rewrites);
+        queries.add(new Query(Variant.FLOOR, sql));
         for (Target target : targets) {
             Variant needed = target.peer().orElse(Variant.BEDROLL);
             if (queries.stream().noneMatch(query -> query.variant() == needed)) {
@@ -56,5 +63,29 @@ public record Case(String suite, String name, Map<String, String> settings, List
             }
         }
         return new Case(suite, opener.match("\\S+", "case NAME").group(), settings, queries, targets);
+    }
+
+    private static Query rewrite(Directive directive, List<Directive> heading) {
+        Matcher source = directive.match("|(same)|tpch (\\d+)", directive.keyword() + " [same|tpch NUMBER]");
+        List<Directive> bodies = new ArrayList<>(List.of(directive));
+        if (source.group(1) != null) {
+            bodies.addAll(heading);
+        } else if (source.group(2) != null) {
+            bodies.add(directive.withBody(tpchQuery(source.group(2), directive)));
+        }
+        return new Query(Variant.valueOf(directive.keyword().toUpperCase(Locale.ROOT)), Directive.onlyBody(bodies));
+    }
+
+    /** The text that comes with the generator. */
+    private static String tpchQuery(String number, Directive directive) {
+        try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
+            if (text == null) {
+                throw directive.error("names no query of TPC-H");
+            }
+            // Spark has no literals of the form DECIMAL '0.5'.
+            return new String(text.readAllBytes(), StandardCharsets.UTF_8).replaceAll("(?i)decimal '([\\d.]+)'", "$1");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

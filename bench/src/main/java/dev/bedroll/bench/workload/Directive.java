@@ -69,6 +69,10 @@ record Directive(String keyword, String argument, String body, String place) {
         return bodies.get(0);
     }
 
+    Directive withBody(String text) {
+        return new Directive(keyword, argument, text, place);
+    }
+
     /** Matches the whole argument, or fails with the {@code form} that it should have. */
     Matcher match(String regex, String form) {
         Matcher matcher = Pattern.compile(regex).matcher(argument);

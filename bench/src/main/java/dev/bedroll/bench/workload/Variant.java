@@ -10,8 +10,12 @@ public enum Variant {
     STOCK,
     /** An expert's rewrite, with Bedroll off. */
     HAND,
+    /** The same question to flat tables, with Bedroll off. */
+    FLAT,
     /** DuckDB. */
-    DUCK;
+    DUCK,
+    /** Only the scans of Bedroll's plan, which give no answer. */
+    FLOOR;
 
     @Override
     public String toString() {

@@ -52,12 +52,25 @@ class WorkloadTest {
                         new Query(Variant.BEDROLL, "SELECT 1\nFROM t"),
                         new Query(Variant.HAND, "FROM v"),
                         new Query(Variant.DUCK, "SELECT 3"),
-                        new Query(Variant.DUCK, "SELECT 4"));
+                        new Query(Variant.DUCK, "SELECT 4"),
+                        new Query(Variant.FLOOR, "SELECT 1\nFROM t"));
         assertThat(workload.named("two").get(0).queries())
                 .map(Query::variant)
-                .containsExactly(Variant.BEDROLL, Variant.STOCK);
+                .containsExactly(Variant.BEDROLL, Variant.STOCK, Variant.FLOOR);
         assertThat(workload.named("s")).hasSize(2);
         assertThat(workload.tables().viewsIn("FROM v, vv")).map(View::schema).containsExactly("n INT");
+    }
+
+    @Test
+    void takesTextsFromTheGeneratorAndFromTheCase() throws IOException {
+        Workload workload = read("-- mean time <= 1 stock\n-- case six\n-- tpch 6\n-- duck same\n-- flat tpch 6\n");
+
+        assertThat(workload.cases().get(0).queries())
+                .hasSize(5)
+                .allSatisfy(query -> assertThat(query.sql()).contains("l_discount BETWEEN 0.06"));
+        assertThat(workload.means())
+                .singleElement()
+                .satisfies(mean -> assertThat(mean.cases()).isEqualTo(workload.cases()));
     }
 
     @ParameterizedTest
@@ -68,6 +81,9 @@ class WorkloadTest {
             -- case c/-- wnat time <= 1/Q            # s.sql:2: 'wnat time <= 1' is not expected here
             -- case c/-- want speed <= 1/Q           # s.sql:2: 'want speed <= 1' must have the form
             -- case c/-- want time <= 1 hand/Q       # s.sql:1: 'case c' wants time <= 1 hand but runs no hand query
+            -- case c/-- tpch 23                     # s.sql:2: 'tpch 23' names no query of TPC-H
+            -- case c/Q/-- duck same/Q               # s.sql:3: 'duck same' needs one statement, and has 2
+            -- mean time <= 1 stock                  # s.sql:1: 'mean time <= 1 stock' is not expected here
             -- case c/Q/-- hand/Q/-- set a=b/Q       # s.sql:5: 'set a=b' is not expected here
             """)
     void aMistakeNamesItsLine(String lines, String message) {

@@ -1,0 +1,38 @@
+package dev.bedroll.bench.engine;
+
+import dev.bedroll.cli.measure.Collected;
+import dev.bedroll.cli.measure.Measured;
+import dev.bedroll.cli.measure.Meter;
+import dev.bedroll.spark.catalyst.Plans;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** Runs only the scans of a query's final plan, one after the other, and drops what they read. */
+final class FloorRunner implements Runner {
+    private final SparkSession session;
+    private final List<SparkPlan> scans;
+
+    /** Runs the query once, as only that settles which row groups it reads. */
+    FloorRunner(SparkSession session, String sql) {
+        this.session = session;
+        this.scans = Plans.operators(Collected.of(session, sql).plan()).stream()
+                .filter(FileSourceScanExec.class::isInstance)
+                .toList();
+    }
+
+    @Override
+    public Measured<Answer> run() {
+        return Meter.measure(session, () -> {
+            scans.forEach(scan -> (scan.supportsColumnar() ? scan.executeColumnar() : scan.execute()).count());
+            return new Answer(List.of());
+        });
+    }
+
+    @Override
+    public String explain() {
+        return scans.stream().map(SparkPlan::treeString).collect(Collectors.joining());
+    }
+}
