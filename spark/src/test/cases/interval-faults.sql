@@ -73,3 +73,22 @@ CREATE TABLE a USING parquet LOCATION '$DIR/a' AS SELECT * FROM VALUES (DATE'202
 DROP TABLE IF EXISTS b;
 CREATE TABLE b USING parquet LOCATION '$DIR/b' AS SELECT * FROM VALUES (DATE'2021-03-01', CAST(NULL AS DATE)) v(s, e);
 SELECT CAST(d AS STRING) FROM a JOIN b ON d >= s AND d < coalesce(e, DATE'9999-12-31');
+
+-- case cache-claims-no-partitioning-on-a-dropped-key
+-- set spark.bedroll.interval.algorithm=sweep
+-- rows (0,80) (1,80) (2,80) (3,80)
+CREATE TABLE keyed USING parquet AS SELECT id % 4 AS k, id % 5 AS x, id * 10 AS s, s + 15 AS e FROM range(40);
+CREATE TEMP VIEW windows AS SELECT id * 10 AS lo, lo + 12 AS hi, id % 4 AS wk FROM range(50);
+CACHE TABLE matched AS SELECT /*+ BROADCAST(windows) */ x
+FROM (SELECT /*+ REPARTITION(3, k) */ * FROM keyed) JOIN windows ON k = wk AND s < hi AND lo < e;
+SELECT /*+ BROADCAST(keyed) */ k, count(*) FROM keyed JOIN matched ON keyed.k = matched.x GROUP BY k;
+
+-- case limit-is-met-before-a-probe-fails
+-- taken interval: broadcasts the right side
+-- rows (1)
+CREATE TABLE texts USING parquet AS SELECT id AS s, id + 2 AS e, IF(id = 30, 'bad', '1') AS text FROM range(0, 40, 1, 1);
+SELECT /*+ BROADCAST(w) */ text FROM texts JOIN range(50) w ON s <= w.id AND w.id < e WHERE int(text) > 0 LIMIT 1;
+
+-- case limit-is-not-met-before-a-probe-fails
+-- error CAST_INVALID_INPUT
+SELECT /*+ BROADCAST(w) */ text FROM texts JOIN range(50) w ON s <= w.id AND w.id < e WHERE int(text) > 0 LIMIT 70;

@@ -91,3 +91,10 @@ CREATE TABLE t USING parquet LOCATION '$DIR/t' AS SELECT map(8, named_struct('x'
 SELECT v.x, v.y FROM t CROSS JOIN UNNEST(d) AS m(k, v);
 -- hand
 SELECT v.x, v.y FROM t LATERAL VIEW explode(d) m AS k, v;
+
+-- case cache-claims-no-partitioning-on-a-dropped-key
+-- rows (1,320) (2,210) (3,100)
+CREATE TABLE bucketed USING parquet CLUSTERED BY (k) INTO 3 BUCKETS AS
+SELECT id % 4 AS k, id % 5 AS x, sequence(1, int(id % 3) + 1) AS a FROM range(40);
+CACHE TABLE elements AS SELECT explode(a) AS v FROM bucketed WHERE k <> x;
+SELECT /*+ BROADCAST(bucketed) */ k, count(*) FROM bucketed JOIN elements ON k = v GROUP BY k;

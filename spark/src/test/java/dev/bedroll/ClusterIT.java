@@ -46,6 +46,7 @@ class ClusterIT {
         start(Map.of());
         Set<Integer> mapStages = ConcurrentHashMap.newKeySet();
         AtomicInteger repeatedMapStages = new AtomicInteger();
+ List<FeatureQueries.Query> recomputed = new ArrayList<>();
         spark.sparkContext().addSparkListener(new SparkListener() {
             @Override
             public void onStageSubmitted(SparkListenerStageSubmitted stage) {
@@ -55,17 +56,27 @@ class ClusterIT {
                 }
             }
         });
+        spark.conf().set(SQLConf.COALESCE_PARTITIONS_ENABLED().key(), false);
+        spark.conf().set(Settings.TARGET_PARTITIONS.key(), 4);
         for (FeatureQueries.Query query : FeatureQueries.ALL) {
             List<String> expected = checkedRows(query);
             Path death = TestFolders.create().resolve("death");
+            
 
             assertThat(rowsWhileAnExecutorDies(spark.sql(query.sql()), death.toString()))
                     .as(query.sql())
                     .isEqualTo(expected);
             assertThat(death).exists();
+            
+            spark.sparkContext().listenerBus().waitUntilEmpty();
+            if (repeatedMapStages.getAndSet(0) > 0) {
+                recomputed.add(query);
+            }
         }
-        spark.sparkContext().listenerBus().waitUntilEmpty();
-        assertThat(repeatedMapStages).hasValueGreaterThanOrEqualTo(FeatureQueries.ALL.size() / 2);
+        // An executor that has only just replaced another may have written nothing yet.
+        assertThat(recomputed)
+                .hasSizeGreaterThanOrEqualTo(FeatureQueries.ALL.size() / 2)
+                .anyMatch(query -> query.feature().equals("interval"));
     }
 
     @Test
@@ -103,9 +114,7 @@ class ClusterIT {
      * The executor of the last task halts once, in the middle of its read. Its shuffle files are then written again,
      * after other tasks have finished with the first ones.
      */
-    private List<String> rowsWhileAnExecutorDies(Dataset<Row> query, String marker) {
-        spark.conf().set(SQLConf.COALESCE_PARTITIONS_ENABLED().key(), false);
-        spark.conf().set(Settings.TARGET_PARTITIONS.key(), 4);
+    private static List<String> rowsWhileAnExecutorDies(Dataset<Row> query, String marker) {
         JavaRDD<Row> rows = query.javaRDD();
         int last = rows.getNumPartitions() - 1;
         return sorted(rows.mapPartitions(input -> {

@@ -110,11 +110,10 @@ class LoadIT {
     private static List<WeakReference<SparkPlan>> runQueries(SparkSession spark, int count) {
         List<WeakReference<SparkPlan>> plans = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            Outcome outcome = Outcome.of(spark.sql(FeatureQueries.ALL
-                            .get(i % FeatureQueries.ALL.size())
-                            .sql())
-                    .limit(1));
+            FeatureQueries.Query query = FeatureQueries.ALL.get(i % FeatureQueries.ALL.size());
+            Outcome outcome = Outcome.of(spark.sql(query.sql()).limit(1));
             assertThat(outcome.rows()).hasSize(1);
+            assertThat(outcome.decisions()).as(query.sql()).anyMatch(decision -> decision.taken() && decision.feature().equals(query.feature()));
             plans.add(new WeakReference<>(outcome.plan()));
         }
         return plans;

@@ -26,7 +26,7 @@ class StreamingTest {
     private final String checkpoint = TestFolders.create().toString();
 
     @Test
-    void aQueryStartedOnStockSparkResumesWithBedrollAndBack() throws StreamingQueryException, TimeoutException {
+    void aQueryStartedOnStockSparkResumesWithBedrollAndBack() throws StreamingQueryException, TimeoutException, ReflectiveOperationException {
         for (int batch = 0; batch < 3; batch++) {
             SparkSession spark = batch == 1 ? TestSpark.newSession() : TestSpark.newSession(List.of());
             Dataset<Row> added = spark.sql(("SELECT transform(sequence(%d, int(id)), n -> named_struct('qty',"
@@ -52,9 +52,15 @@ class StreamingTest {
             stream.awaitTermination();
 
             assertThat(Outcome.of(spark.table("totals")).sortedRows()).isEqualTo(expected);
+            assertThat(planOf(stream).contains("BedrollDictionaryUnnest")).isEqualTo(batch == 1);
             assertThat(stream.lastProgress().batchId()).isEqualTo(batch);
             assertThat(stream.lastProgress().stateOperators()[0].numShufflePartitions())
                     .isEqualTo(3);
         }
+    }
+
+    /** The class that has this method is in another package in each Spark version. */
+    private static String planOf(StreamingQuery stream) throws ReflectiveOperationException {
+        return (String) stream.getClass().getMethod("explainInternal", boolean.class).invoke(stream, false);
     }
 }

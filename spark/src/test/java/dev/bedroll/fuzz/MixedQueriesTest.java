@@ -1,5 +1,8 @@
 package dev.bedroll.fuzz;
 
+import dev.bedroll.spark.unnest.UnnestExec;
+import dev.bedroll.spark.interval.IntervalJoinExec;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,6 +34,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(FewPartitions.class)
 class MixedQueriesTest {
     private static final int QUERIES_PER_SEED = Integer.getInteger("queries", 25);
+
+    private static final String STOCK_FAILS = "stock Spark fails";
 
     private final SparkSession stock = TestSpark.newSession(List.of());
     private final SparkSession bedroll = TestSpark.newSession();
@@ -95,10 +100,14 @@ class MixedQueriesTest {
                         .collect(joining("\n")));
     }
 
-    /** Asks stock Spark in its quickest mode first, and under the same settings only if that disagrees. */
+    /** Asks stock Spark in its quickest mode first, and under the same settings only if that disagrees or fails. */
     private Optional<String> fault(Script script, Map<String, String> settings, Set<String> seen) {
-        return fault(script, settings, RandomSettings.quickest(settings), seen)
-                .flatMap(suspected -> fault(script, settings, settings, seen));
+        Set<String> seenQuickly = new HashSet<>();
+        if (fault(script, settings, RandomSettings.quickest(settings), seenQuickly).isPresent() || seenQuickly.contains(STOCK_FAILS)) {
+            return fault(script, settings, settings, seen);
+        }
+        seen.addAll(seenQuickly);
+        return Optional.empty();
     }
 
     /** Adds what happened to {@code seen}. Where stock Spark fails, nothing is promised. */
@@ -108,7 +117,7 @@ class MixedQueriesTest {
         try {
             expected = run(stock, script.spelt(false), stockSettings, seen);
         } catch (Exception | AssertionError failure) {
-            seen.add("stock Spark fails");
+            seen.add(STOCK_FAILS);
             seen.add("stock Spark fails with "
                     + (failure instanceof SparkThrowable known ? known.getCondition() : failure.getClass()));
             return Optional.empty();
@@ -124,6 +133,10 @@ class MixedQueriesTest {
         if (!ours.sortedRows().equals(expected.sortedRows())) {
             return Optional.of("Only with Bedroll: %.300s%nOnly in stock Spark: %.300s"
                     .formatted(ours.rowsBeyond(expected), expected.rowsBeyond(ours)));
+        }
+        if (Stream.concat(ours.operators(UnnestExec.class).stream(), ours.operators(IntervalJoinExec.class).stream())
+                .anyMatch(operator -> operator.outputPartitioning() instanceof Expression keys && !keys.references().subsetOf(operator.outputSet()))) {
+            return Optional.of("An operator claims a partitioning on a column that it does not give");
         }
         if (script.ordered() && !ours.rows().equals(expected.rows())) {
             return Optional.of("The order differs");
@@ -159,7 +172,7 @@ class MixedQueriesTest {
     private void report() {
         counts.forEach((what, count) -> System.out.printf("%6d  %s%n", count, what));
         assertThat(counts)
-                .containsKeys("fired: prune", "fired: unnest", "fired: pullUp", "fired: shuffle", "fired: interval");
+                .containsKeys("fired: prune", "fired: unnest", "fired: pullUp", "fired: shuffle", "fired: split", "fired: interval");
         assertThat(counts.get("rows")).isGreaterThan(counts.get("queries") * 3 / 4);
     }
 }

@@ -57,6 +57,7 @@ final class RandomTables {
                         1 + random.nextInt(2));
         String format = Seeds.pick(random, List.of("parquet", "parquet", "parquet", "parquet", "orc", "json"));
         String[] partitioning = random.nextInt(4) == 0 ? new String[] {"p"} : new String[0];
+        boolean padded = format.equals("parquet") && partitioning.length == 0 && random.nextInt(6) == 0;
         Map<String, String> settings = Map.of(
                 "spark.sql.mapKeyDedupPolicy",
                 "LAST_WIN",
@@ -65,19 +66,20 @@ final class RandomTables {
                 "spark.sql.parquet.writeLegacyFormat",
                 Boolean.toString(random.nextInt(6) == 0),
                 "parquet.block.row.count.limit",
-                Seeds.pick(random, List.of("4", "1000")));
+                padded ? "8000" : Seeds.pick(random, List.of("4", "1000")));
         String folder = TestFolders.create().resolve(name).toString();
         SparkSession writer = sessions.get(0);
         // JSON has only strings for the keys of a map.
         String stored = format.equals("json") && columns.catalogString().contains("map<") ? "parquet" : format;
         StructType schema = TestSpark.with(writer, settings, () -> {
             Dataset<Row> data = writer.sql(query);
-            data.write().format(stored).partitionBy(partitioning).save(folder);
+            (padded ? pad(data) : data).write().format(stored).partitionBy(partitioning).save(folder);
             return data.schema().asNullable();
         });
         for (SparkSession spark : sessions) {
             TestSpark.with(spark, settings, () -> {
-                spark.read().format(stored).schema(schema).load(folder).createOrReplaceTempView(name);
+                Dataset<Row> files = spark.read().format(stored).schema(schema).load(folder);
+                (padded ? files.where("id DIV 1000 = 0") : files).createOrReplaceTempView(name);
                 return name;
             });
         }
@@ -86,6 +88,12 @@ final class RandomTables {
                 schema,
                 rows,
                 "%s is %s partitioned by %s with %s, from%n  %s"
-                        .formatted(name, stored, List.of(partitioning), new TreeMap<>(settings), query));
+                        .formatted(name, padded ? "padded parquet" : stored, List.of(partitioning), new TreeMap<>(settings), query));
+    }
+
+    /** Only a file with much work in it is split. Its view hides the added rows. */
+    private static Dataset<Row> pad(Dataset<Row> data) {
+        Dataset<Row> padding = data.sparkSession().range(20_000).selectExpr("1000L AS id");
+        return data.where("id % 2 = 0").unionByName(padding, true).union(data.where("id % 2 = 1")).unionByName(padding, true).coalesce(1);
     }
 }

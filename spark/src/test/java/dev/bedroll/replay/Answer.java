@@ -1,5 +1,6 @@
 package dev.bedroll.replay;
 
+import java.util.stream.Stream;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static java.util.stream.Collectors.joining;
 
@@ -75,6 +76,12 @@ record Answer(String error, String schema, List<String> rows, List<String> order
         return failure instanceof SparkThrowable known && known.getCondition() != null
                 ? known.getCondition()
                 : failure.getClass().getName();
+    }
+
+    /** Whether this has the error and the schema of one of two differing runs, and any number of rows that they share. */
+    boolean resemblesEither(Answer one, Answer other) {
+        return Stream.of(one, other).anyMatch(run -> error.equals(run.error) && schema.equals(run.schema))
+                && (one.rows.size() != other.rows.size() || rows.size() == one.rows.size());
     }
 
     boolean failed() {

@@ -40,6 +40,8 @@ abstract class Replay {
             Pattern.compile("(?is)(\\s*--[^\n]*\n)*\\s*explain\\b.*"), "EXPLAIN, which prints the plan",
             Pattern.compile("(?i)set( -v)?"), "a list of all settings, which has Bedroll's");
 
+    private static final String UNSUPPORTED = "same error, for want of Spark's harness";
+
     private final Map<String, Integer> counts = new TreeMap<>();
     private final List<Function1<SparkSessionExtensions, BoxedUnit>> extensions;
     private final Map<String, String> settings;
@@ -87,7 +89,7 @@ abstract class Replay {
                 count(
                         !stock.get(i).failed()
                                 ? "same rows"
-                                : statement.failsInSpark() ? "same error" : "same error, for want of Spark's harness");
+                                : statement.failsInSpark() ? "same error" : UNSUPPORTED);
             } else if (reason.isPresent()
                     && stock.get(i).error().equals(ours.get(i).error())) {
                 count("excluded: " + reason.get());
@@ -101,7 +103,7 @@ abstract class Replay {
                 List<Answer> again = run(stock(partitions), file, fixtures);
                 List<Integer> varying = differing.stream()
                         .filter(i -> !again.get(i).equals(stock.get(i)))
-                        .filter(i -> again.get(i).error().equals(ours.get(i).error()))
+                        .filter(i -> ours.get(i).resemblesEither(stock.get(i), again.get(i)))
                         .toList();
                 varying.forEach(i -> count("varies in stock Spark too"));
                 differing.removeAll(varying);
@@ -145,7 +147,7 @@ abstract class Replay {
     private void report() {
         counts.forEach(
                 (what, count) -> System.out.printf("%s %6d  %s%n", getClass().getSimpleName(), count, what));
-        assertThat(counts).containsKey("same rows");
+        assertThat(counts.getOrDefault(UNSUPPORTED, 0)).isLessThan(counts.get("same rows") / 10);
         if (System.getProperty("sqlFiles") == null) {
             expectedFeatures().forEach(feature -> assertThat(counts).containsKey("fired: " + feature));
         }

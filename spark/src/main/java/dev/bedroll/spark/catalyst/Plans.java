@@ -1,5 +1,10 @@
 package dev.bedroll.spark.catalyst;
 
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.PartitioningCollection;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.optional;
 
@@ -33,6 +38,27 @@ public final class Plans {
         List<SparkPlan> operators = new ArrayList<>();
         collect(plan, operators);
         return operators;
+    }
+
+    /**
+     * What an operator that gives only {@code output} may claim of its input's {@code partitioning}. A claim on a column
+     * that is gone would be taken to be about the next column of that id, as in a join with the same table.
+     */
+    public static Partitioning partitioningOf(AttributeSet output, Partitioning partitioning) {
+        if (!(partitioning instanceof Expression keys) || keys.references().subsetOf(output)) {
+            return partitioning;
+        }
+        List<Partitioning> kept = partitioning instanceof PartitioningCollection alternatives
+                ? list(alternatives.partitionings()).stream()
+                        .map(alternative -> partitioningOf(output, alternative))
+                        .filter(alternative -> !(alternative instanceof UnknownPartitioning))
+                        .toList()
+                : List.of();
+        return switch (kept.size()) {
+            case 0 -> new UnknownPartitioning(partitioning.numPartitions());
+            case 1 -> kept.get(0);
+            default -> new PartitioningCollection(Scala.seq(kept));
+        };
     }
 
     /** Whether Spark will compile {@code operator} into one loop with its neighbours. */

@@ -1,5 +1,6 @@
 package dev.bedroll.spark.interval;
 
+import dev.bedroll.spark.catalyst.Plans;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
@@ -102,7 +103,7 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
 
     @Override
     public Partitioning outputPartitioning() {
-        return spec.broadcasts() ? left().outputPartitioning() : new UnknownPartitioning(spec.partitions());
+        return spec.broadcasts() ? Plans.partitioningOf(outputSet(), left().outputPartitioning()) : new UnknownPartitioning(spec.partitions());
     }
 
     private JoinTask task() {

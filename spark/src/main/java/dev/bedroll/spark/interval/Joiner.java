@@ -114,8 +114,7 @@ public final class Joiner {
     private void nextBatch() {
         // A semi join's probes may come marked as matched, so only an inner join can do without them.
         boolean pointless = kind == JoinKind.INNER && table.index.size() == 0 && passes.isLast();
-        if (!pointless && passes.probes().hasNext()) {
-            batch.read(passes.probes(), table);
+        if (!pointless && batch.read(passes.probes(), table)) {
             requireNonNull(candidates).restart();
             phase = Phase.PAIRS;
         } else {

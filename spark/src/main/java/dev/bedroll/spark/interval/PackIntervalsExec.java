@@ -1,5 +1,6 @@
 package dev.bedroll.spark.interval;
 
+import dev.bedroll.spark.catalyst.Errors;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 import static java.util.stream.Collectors.joining;
@@ -150,7 +151,20 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
         // The input's loop returns both when a block is out and when it has no more rows.
         String fill = code.let("produce", ((CodegenSupport) child()).produce(context, this))
                 .function("fill", "$produce");
-        return fill + code.of("if (!shouldStop() && !$writer.isEmpty()) ") + emit;
+        // The rows before a failure go out first, as they may be enough for a LIMIT.
+        return code.field("failure", "Exception")
+                .let("Errors", Errors.class.getName())
+                .let("callFill", fill)
+                .let("callEmit", emit)
+                .of("""
+                    try {
+                      if ($failure == null) $callFill
+                    } catch (Exception $caught) {
+                      $failure = $caught;
+                    }
+                    if (!shouldStop() && !$writer.isEmpty()) $callEmit
+                    if (!shouldStop() && $failure != null) throw $Errors.rethrow($failure);
+                    """);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.bedroll.spark.interval;
 
+import dev.bedroll.spark.catalyst.Errors;
+import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -23,9 +25,24 @@ record Packer(Seq<Expression> keys, Expression start, Expression end, Seq<Expres
         Expression last = end.freshCopyIfContainsStatefulExpression();
         BlockWriter writer = new BlockWriter();
         return new Iterator<>() {
+            private @Nullable Exception failure;
+
+            /** The rows before a failure go out first, as they may be enough for a LIMIT. */
             @Override
             public boolean hasNext() {
-                while (!writer.isFull() && rows.hasNext()) {
+                try {
+                    fill();
+                } catch (Exception caught) {
+                    failure = caught;
+                }
+                if (failure != null && writer.isEmpty()) {
+                    throw Errors.rethrow(failure);
+                }
+                return !writer.isEmpty();
+            }
+
+            private void fill() {
+                while (failure == null && !writer.isFull() && rows.hasNext()) {
                     InternalRow row = rows.next();
                     UnsafeRow key = toKey.apply(row);
                     if (!key.anyNull() && first.eval(row) instanceof Long from && last.eval(row) instanceof Long to) {
@@ -34,7 +51,6 @@ record Packer(Seq<Expression> keys, Expression start, Expression end, Seq<Expres
                         writer.addUnmatchable(toPayload.apply(row));
                     }
                 }
-                return !writer.isEmpty();
             }
 
             @Override

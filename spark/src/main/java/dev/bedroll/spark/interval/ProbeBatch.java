@@ -1,5 +1,7 @@
 package dev.bedroll.spark.interval;
 
+import dev.bedroll.spark.catalyst.Errors;
+import org.jspecify.annotations.Nullable;
 import dev.bedroll.core.interval.Intervals;
 import java.util.Iterator;
 import org.apache.spark.TaskContext;
@@ -20,24 +22,42 @@ final class ProbeBatch {
     private int[] bounds = {0};
     private boolean isLast;
     private int wantedRows = FIRST_ROWS;
+    private @Nullable Exception failureAhead;
 
     ProbeBatch(TaskContext task) {
         memory = new Reservation(task);
     }
 
-    /** Replaces the rows by the next ones of {@code input}, which must have some. */
-    void read(Iterator<byte[]> input, BuildTable table) {
+    /** Replaces the rows by the next ones of {@code input}, or returns false if there are none. */
+    boolean read(Iterator<byte[]> input, BuildTable table) {
+        if (failureAhead != null) {
+            throw Errors.rethrow(failureAhead);
+        }
+        if (!input.hasNext()) {
+            return false;
+        }
         rows.clear();
         intervals.clear();
         long bytes;
         do {
             add(input.next(), table.keys);
             bytes = rows.bytes() + (long) intervals.size() * Intervals.BYTES_EACH;
-        } while (intervals.size() < wantedRows && bytes < MAX_BYTES && memory.growTo(bytes) && input.hasNext());
+        } while (intervals.size() < wantedRows && bytes < MAX_BYTES && memory.growTo(bytes) && hasMore(input));
         bounds = intervals.gather(table.keys.size());
-        isLast = !input.hasNext();
+        isLast = !hasMore(input);
         // A sweep passes the whole table for each batch, but a smaller batch stays in the cache.
         wantedRows = Math.max(MIN_ROWS, table.index.size() / 4);
+        return true;
+    }
+
+    /** A failure waits for the next batch, as this one may be enough for a LIMIT. */
+    private boolean hasMore(Iterator<byte[]> input) {
+        try {
+            return failureAhead == null && input.hasNext();
+        } catch (Exception failure) {
+            failureAhead = failure;
+            return false;
+        }
     }
 
     private void add(byte[] block, KeyTable keys) {

@@ -50,7 +50,9 @@ public final class SkipRowGroups implements UnaryOperator<SparkPlan> {
 
     @Override
     public SparkPlan apply(SparkPlan plan) {
-        return Trees.transformUp(plan, node -> node instanceof IntervalJoinExec join ? skip(join) : node);
+        return Trees.exists(plan, IntervalJoinExec.class::isInstance) && !Trees.exists(plan, FileTasks::seesPartitions)
+                ? Trees.transformUp(plan, node -> node instanceof IntervalJoinExec join ? skip(join) : node)
+                : plan;
     }
 
     private static SparkPlan skip(IntervalJoinExec join) {

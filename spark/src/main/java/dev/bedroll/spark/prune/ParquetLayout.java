@@ -1,5 +1,8 @@
 package dev.bedroll.spark.prune;
 
+import java.util.Arrays;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.StructType;
 import dev.bedroll.spark.footer.Field;
 import dev.bedroll.spark.footer.FileFooter;
 import dev.bedroll.spark.footer.LeafStatistics;
@@ -58,23 +61,48 @@ final class ParquetLayout implements Layout {
                 : 2;
     }
 
-    /** Spark 4.0 takes a struct for null in a file that has none of the requested fields. Later ones can be told to. */
     @Override
     public Optional<String> misreads(String column, DataType type) {
-        if (SQLConf$.MODULE$.containsConfigKey(LOSES_STRUCTS)
-                && !Boolean.parseBoolean(
-                        SQLConf.get().getConfString(LOSES_STRUCTS).strip())) {
-            return Optional.empty();
+        List<String> path = List.of(column);
+        if (losesStructs() && !holdsInEveryFile(MAX_FILES_FOR_A_COLUMN, footer -> keepsStructs(footer, path, type))) {
+            return Optional.of("the reader would take a struct for null if a file lacked the needed fields");
         }
-        return holdsInEveryFile(MAX_FILES_FOR_A_COLUMN, footer -> keepsStructs(footer, List.of(column), type))
-                ? Optional.empty()
-                : Optional.of("the reader would take a struct for null if a file lacked the needed fields");
+        if (readsRows()
+                && type.existsRecursively(part -> part instanceof ArrayType array && array.elementType() instanceof StructType)
+                && !holdsInEveryFile(MAX_FILES_FOR_A_COLUMN, footer -> keepsTwoLevelLists(footer, path, type))) {
+            return Optional.of("the row reader would misread a two-level list if a file lacked the needed fields");
+        }
+        return Optional.empty();
     }
 
-    /** False also if there are too many files to tell, or a footer is unreadable. */
+    /** Spark 4.0 takes a struct for null in a file that has none of the requested fields. Later ones can be told to. */
+    private static boolean losesStructs() {
+        return !SQLConf$.MODULE$.containsConfigKey(LOSES_STRUCTS)
+                || Boolean.parseBoolean(SQLConf.get().getConfString(LOSES_STRUCTS).strip());
+    }
+
+    private static boolean readsRows() {
+        return !SQLConf.get().parquetVectorizedReaderEnabled() || !SQLConf.get().parquetVectorizedReaderNestedColumnEnabled();
+    }
+
+    /** The row reader drops the requested fields that a file lacks, which may leave one. */
+    private static boolean keepsTwoLevelLists(FileFooter footer, List<String> path, DataType type) {
+        if (type instanceof ArrayType array
+                && array.elementType() instanceof StructType struct
+                && footer.field(path).filter(Field::isTwoLevelList).isPresent()) {
+            List<String> element = Types.step(path, "element");
+            if (Arrays.stream(struct.fieldNames()).filter(name -> footer.field(Types.step(element, name)).isPresent()).count() < 2) {
+                return false;
+            }
+        }
+        return Types.parts(type).entrySet().stream()
+                .allMatch(part -> keepsTwoLevelLists(footer, Types.step(path, part.getKey()), part.getValue()));
+    }
+
+    /** False also if there are too many files to tell, a footer is unreadable, or fields are not found by name. */
     private boolean holdsInEveryFile(int maxFiles, Predicate<FileFooter> test) {
         return files.get()
-                .filter(all -> all.files().size() <= maxFiles)
+                .filter(all -> all.files().size() <= maxFiles && !SQLConf.get().parquetFieldIdReadEnabled())
                 .filter(all -> all.footers(test::test).stream().allMatch(holds -> holds.orElse(false)))
                 .isPresent();
     }

@@ -1,5 +1,6 @@
 package dev.bedroll.spark.unnest;
 
+import dev.bedroll.spark.catalyst.Plans;
 import static dev.bedroll.spark.catalyst.Scala.list;
 
 import dev.bedroll.spark.catalyst.Expressions;
@@ -50,7 +51,7 @@ public abstract class UnnestExec extends UnaryExec {
 
     @Override
     public final Partitioning outputPartitioning() {
-        return child().outputPartitioning();
+        return Plans.partitioningOf(outputSet(), child().outputPartitioning());
     }
 
     @Override

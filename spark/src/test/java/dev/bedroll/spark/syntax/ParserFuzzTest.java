@@ -129,6 +129,8 @@ class ParserFuzzTest {
                         .as(sql)
                         .isInstanceOf(AnalysisException.class)
                         .hasMessageNotContaining("INTERNAL_ERROR");
+            } else if (error != null && !(error instanceof AnalysisException)) {
+                assertThat(error).as(sql).hasSameClassAs(stockError);
             }
         }
         assertThat(accepted).isPositive();
