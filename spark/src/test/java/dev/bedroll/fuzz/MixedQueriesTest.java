@@ -1,5 +1,6 @@
 package dev.bedroll.fuzz;
 
+import scala.util.Try;
 import dev.bedroll.spark.unnest.UnnestExec;
 import dev.bedroll.spark.interval.IntervalJoinExec;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -35,7 +36,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class MixedQueriesTest {
     private static final int QUERIES_PER_SEED = Integer.getInteger("queries", 25);
 
-    private static final String STOCK_FAILS = "stock Spark fails";
+    
 
     private final SparkSession stock = TestSpark.newSession(List.of());
     private final SparkSession bedroll = TestSpark.newSession();
@@ -100,36 +101,31 @@ class MixedQueriesTest {
                         .collect(joining("\n")));
     }
 
-    /** Asks stock Spark in its quickest mode first, and under the same settings only if that disagrees or fails. */
+    /** Adds what happened to {@code seen}. Where stock Spark fails or contradicts itself, nothing is promised. */
     private Optional<String> fault(Script script, Map<String, String> settings, Set<String> seen) {
-        Set<String> seenQuickly = new HashSet<>();
-        if (fault(script, settings, RandomSettings.quickest(settings), seenQuickly).isPresent() || seenQuickly.contains(STOCK_FAILS)) {
-            return fault(script, settings, settings, seen);
-        }
-        seen.addAll(seenQuickly);
-        return Optional.empty();
-    }
-
-    /** Adds what happened to {@code seen}. Where stock Spark fails, nothing is promised. */
-    private Optional<String> fault(
-            Script script, Map<String, String> settings, Map<String, String> stockSettings, Set<String> seen) {
-        Outcome expected;
-        try {
-            expected = run(stock, script.spelt(false), stockSettings, seen);
-        } catch (Exception | AssertionError failure) {
-            seen.add(STOCK_FAILS);
-            seen.add("stock Spark fails with "
-                    + (failure instanceof SparkThrowable known ? known.getCondition() : failure.getClass()));
+        Try<Outcome> ours = Try.apply(() -> run(bedroll, script.spelt(true), settings, seen));
+        Try<Outcome> quick = Try.apply(() -> run(stock, script.spelt(false), RandomSettings.quickest(settings), seen));
+        Try<Outcome> expected = quick.isSuccess() && difference(script, ours, quick.get()).isEmpty()
+                ? quick
+                : Try.apply(() -> run(stock, script.spelt(false), settings, seen));
+        if (expected.isFailure()) {
+            seen.add("stock Spark fails");
             return Optional.empty();
         }
-        seen.add(expected.rows().isEmpty() ? "no rows" : "rows");
-        Outcome ours;
-        try {
-            ours = run(bedroll, script.spelt(true), settings, seen);
-        } catch (Exception | AssertionError failure) {
-            return Optional.of(
-                    StringUtils.abbreviate(ExceptionUtils.getStackTrace(ExceptionUtils.getRootCause(failure)), 1500));
+        if (ours.isSuccess() && quick.isSuccess() && !quick.get().sortedRows().equals(expected.get().sortedRows())) {
+            seen.add("stock Spark contradicts itself");
+            return Optional.empty();
         }
+        seen.add(expected.get().rows().isEmpty() ? "no rows" : "rows");
+        return difference(script, ours, expected.get());
+    }
+
+    private static Optional<String> difference(Script script, Try<Outcome> attempt, Outcome expected) {
+        if (attempt.isFailure()) {
+            Throwable cause = ExceptionUtils.getRootCause(attempt.failed().get());
+            return Optional.of(StringUtils.abbreviate(ExceptionUtils.getStackTrace(cause), 1500));
+        }
+        Outcome ours = attempt.get();
         if (!ours.sortedRows().equals(expected.sortedRows())) {
             return Optional.of("Only with Bedroll: %.300s%nOnly in stock Spark: %.300s"
                     .formatted(ours.rowsBeyond(expected), expected.rowsBeyond(ours)));

@@ -64,7 +64,7 @@ final class RandomQuery {
         String all = "SELECT *" + input.from();
         return switch (random.nextInt(24)) {
             case 0, 1 -> project(input);
-            case 2, 3 -> input.then(all + " WHERE " + values.condition(columns), columns, 0.8);
+            case 2, 3 -> filter(input, columns);
             case 4, 5, 6 -> combine(input, relation(random.nextInt(2)), new RandomJoins(random, values)::join);
             case 7 -> combine(input, relation(random.nextInt(2)), new RandomJoins(random, values)::subquery);
             case 8 -> selfJoin(input);
@@ -106,8 +106,15 @@ final class RandomQuery {
     }
 
     private Relation shuffledByParent(Relation parent) {
-        Relation unnested = new RandomUnnests(random, values).over(parent);
-        return random.nextInt(3) == 0 ? window(unnested, parent.columns()) : exchange(unnested, parent.columns());
+        Relation chain = new RandomUnnests(random, values).over(parent);
+        if (random.nextBoolean()) {
+            chain = filter(chain, chain.columns().subList(parent.columns().size(), chain.columns().size()));
+        }
+        return random.nextInt(3) == 0 ? window(chain, parent.columns()) : exchange(chain, parent.columns());
+    }
+
+    private Relation filter(Relation input, List<Value> tested) {
+        return input.then("SELECT *" + input.from() + " WHERE " + values.condition(tested), input.columns(), 0.8);
     }
 
     private Relation window(Relation input, List<Value> keys) {

@@ -57,7 +57,7 @@ final class RandomTables {
                         1 + random.nextInt(2));
         String format = Seeds.pick(random, List.of("parquet", "parquet", "parquet", "parquet", "orc", "json"));
         String[] partitioning = random.nextInt(4) == 0 ? new String[] {"p"} : new String[0];
-        boolean padded = format.equals("parquet") && partitioning.length == 0 && random.nextInt(6) == 0;
+        boolean padded = format.equals("parquet") && partitioning.length == 0 && random.nextInt(4) == 0;
         Map<String, String> settings = Map.of(
                 "spark.sql.mapKeyDedupPolicy",
                 "LAST_WIN",
@@ -66,7 +66,7 @@ final class RandomTables {
                 "spark.sql.parquet.writeLegacyFormat",
                 Boolean.toString(random.nextInt(6) == 0),
                 "parquet.block.row.count.limit",
-                padded ? "8000" : Seeds.pick(random, List.of("4", "1000")));
+                padded ? "25000" : Seeds.pick(random, List.of("4", "1000")));
         String folder = TestFolders.create().resolve(name).toString();
         SparkSession writer = sessions.get(0);
         // JSON has only strings for the keys of a map.
@@ -93,7 +93,7 @@ final class RandomTables {
 
     /** Only a file with much work in it is split. Its view hides the added rows. */
     private static Dataset<Row> pad(Dataset<Row> data) {
-        Dataset<Row> padding = data.sparkSession().range(20_000).selectExpr("1000L AS id");
+        Dataset<Row> padding = data.sparkSession().range(50_000).selectExpr("1000L AS id");
         return data.where("id % 2 = 0").unionByName(padding, true).union(data.where("id % 2 = 1")).unionByName(padding, true).coalesce(1);
     }
 }
