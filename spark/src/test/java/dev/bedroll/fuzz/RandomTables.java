@@ -94,6 +94,6 @@ final class RandomTables {
     /** Only a file with much work in it is split. Its view hides the added rows. */
     private static Dataset<Row> pad(Dataset<Row> data) {
         Dataset<Row> padding = data.sparkSession().range(50_000).selectExpr("1000L AS id");
-        return data.where("id % 2 = 0").unionByName(padding, true).union(data.where("id % 2 = 1")).unionByName(padding, true).coalesce(1);
+        return data.where("id % 3 = 0").unionByName(padding, true).union(data.where("id % 3 = 1")).unionByName(padding, true).union(data.where("id % 3 = 2")).coalesce(1);
     }
 }

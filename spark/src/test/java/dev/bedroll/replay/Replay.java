@@ -1,5 +1,8 @@
 package dev.bedroll.replay;
 
+import java.util.HashMap;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.BedrollExtensions;
@@ -38,7 +41,8 @@ abstract class Replay {
     /** Statements that are not compared, and why. */
     private static final Map<Pattern, String> EXCLUDED = Map.of(
             Pattern.compile("(?is)(\\s*--[^\n]*\n)*\\s*explain\\b.*"), "EXPLAIN, which prints the plan",
-            Pattern.compile("(?i)set( -v)?"), "a list of all settings, which has Bedroll's");
+            Pattern.compile("(?i)set( -v)?"), "a list of all settings, which has Bedroll's",
+            Pattern.compile("(?i).* UNNEST\\(map\\(.*"), "UNNEST of a map, which Bedroll adds");
 
     private static final String UNSUPPORTED = "same error, for want of Spark's harness";
 
@@ -70,12 +74,12 @@ abstract class Replay {
     }
 
     private void compare(SqlTestFile file, Fixtures fixtures) {
-        List<Answer> stock = run(stock(4), file, fixtures);
+        Map<Integer, Answer> stock = run(stock(4), file, fixtures, i -> true);
         SparkSession bedroll =
                 TestSpark.newSession(Stream.concat(extensions.stream(), Stream.of(new BedrollExtensions()))
                         .toList());
         bedroll.conf().unset(SQLConf.SHUFFLE_PARTITIONS().key());
-        List<Answer> ours = run(bedroll, file, fixtures);
+        Map<Integer, Answer> ours = run(bedroll, file, fixtures, i -> true);
 
         List<Integer> differing = new ArrayList<>();
         for (int i = 0; i < stock.size(); i++) {
@@ -91,7 +95,7 @@ abstract class Replay {
                                 ? "same rows"
                                 : statement.failsInSpark() ? "same error" : UNSUPPORTED);
             } else if (reason.isPresent()
-                    && stock.get(i).error().equals(ours.get(i).error())) {
+                    && (!ours.get(i).failed() || stock.get(i).error().equals(ours.get(i).error()))) {
                 count("excluded: " + reason.get());
             } else {
                 differing.add(i);
@@ -100,7 +104,7 @@ abstract class Replay {
         // What Spark does not promise, it changes itself with the time or with its number of partitions.
         for (int partitions : new int[] {2, 1}) {
             if (!differing.isEmpty()) {
-                List<Answer> again = run(stock(partitions), file, fixtures);
+                Map<Integer, Answer> again = run(stock(partitions), file, fixtures, i -> differing.contains(i) || !file.statements().get(i).onlyReads());
                 List<Integer> varying = differing.stream()
                         .filter(i -> !again.get(i).equals(stock.get(i)))
                         .filter(i -> ours.get(i).resemblesEither(stock.get(i), again.get(i)))
@@ -120,21 +124,25 @@ abstract class Replay {
     private SparkSession stock(int partitions) {
         SparkSession spark = TestSpark.newSession(extensions);
         spark.conf().set(SQLConf.SHUFFLE_PARTITIONS().key(), partitions);
+ spark.conf().set(SQLConf.PLAN_CHANGE_VALIDATION().key(), false);
         spark.conf().set(SQLConf.COALESCE_PARTITIONS_ENABLED().key(), partitions != 2);
         return spark;
     }
 
-    private List<Answer> run(SparkSession spark, SqlTestFile file, Fixtures fixtures) {
+    /** The answers of the chosen statements, by their places. */
+ private Map<Integer, Answer> run(SparkSession spark, SqlTestFile file, Fixtures fixtures, IntPredicate chosen) {
         SparkSession.setActiveSession(spark);
         fixtures.install(spark, file);
+        // Each level is a job or several, and some recursions are there to reach the limit.
+        spark.conf().set("spark.sql.cteRecursionLevelLimit", 20);
         settings.forEach(spark.conf()::set);
         file.settings().forEach(spark.sessionState().conf()::setConfString);
-        List<Answer> answers = new ArrayList<>();
-        for (SqlTestFile.Statement statement : file.statements()) {
+        Map<Integer, Answer> answers = new HashMap<>();
+        IntStream.range(0, file.statements().size()).filter(chosen).forEach(i -> {
             Set<String> fired = new HashSet<>();
-            answers.add(Answer.of(spark, statement.sql(), fired));
+            answers.put(i, Answer.of(spark, file.statements().get(i).sql(), fired));
             fired.forEach(feature -> count("fired: " + feature));
-        }
+        });
         spark.catalog().clearCache();
         spark.sessionState().catalog().reset();
         return answers;

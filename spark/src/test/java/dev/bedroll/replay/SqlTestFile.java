@@ -23,7 +23,11 @@ record SqlTestFile(String name, Map<String, String> settings, List<Statement> st
     private static final Pattern EXCEPTION = Pattern.compile("(\\w+\\.)+\\w*(Exception|Error)");
 
     /** {@code failsInSpark} is what Spark's own harness recorded. */
-    record Statement(String sql, boolean failsInSpark) {}
+    record Statement(String sql, boolean failsInSpark) {
+        boolean onlyReads() {
+            return sql.matches("(?is)\\s*(select|with|values|from)\\b.*") && !sql.matches("(?is).*\\b(insert|create)\\b.*");
+        }
+    }
 
     /** The files under {@code root} whose names match. Their recorded results give the statements, already split. */
     static List<SqlTestFile> matching(Path root, Pattern names) throws IOException {
