@@ -46,7 +46,7 @@ class ClusterIT {
         start(Map.of());
         Set<Integer> mapStages = ConcurrentHashMap.newKeySet();
         AtomicInteger repeatedMapStages = new AtomicInteger();
- List<FeatureQueries.Query> recomputed = new ArrayList<>();
+        List<FeatureQueries.Query> recomputed = new ArrayList<>();
         spark.sparkContext().addSparkListener(new SparkListener() {
             @Override
             public void onStageSubmitted(SparkListenerStageSubmitted stage) {
@@ -61,13 +61,12 @@ class ClusterIT {
         for (FeatureQueries.Query query : FeatureQueries.ALL) {
             List<String> expected = checkedRows(query);
             Path death = TestFolders.create().resolve("death");
-            
 
             assertThat(rowsWhileAnExecutorDies(spark.sql(query.sql()), death.toString()))
                     .as(query.sql())
                     .isEqualTo(expected);
             assertThat(death).exists();
-            
+
             spark.sparkContext().listenerBus().waitUntilEmpty();
             if (repeatedMapStages.getAndSet(0) > 0) {
                 recomputed.add(query);

@@ -113,7 +113,9 @@ class LoadIT {
             FeatureQueries.Query query = FeatureQueries.ALL.get(i % FeatureQueries.ALL.size());
             Outcome outcome = Outcome.of(spark.sql(query.sql()).limit(1));
             assertThat(outcome.rows()).hasSize(1);
-            assertThat(outcome.decisions()).as(query.sql()).anyMatch(decision -> decision.taken() && decision.feature().equals(query.feature()));
+            assertThat(outcome.decisions())
+                    .as(query.sql())
+                    .anyMatch(decision -> decision.taken() && decision.feature().equals(query.feature()));
             plans.add(new WeakReference<>(outcome.plan()));
         }
         return plans;

@@ -26,7 +26,8 @@ class StreamingTest {
     private final String checkpoint = TestFolders.create().toString();
 
     @Test
-    void aQueryStartedOnStockSparkResumesWithBedrollAndBack() throws StreamingQueryException, TimeoutException, ReflectiveOperationException {
+    void aQueryStartedOnStockSparkResumesWithBedrollAndBack()
+            throws StreamingQueryException, TimeoutException, ReflectiveOperationException {
         for (int batch = 0; batch < 3; batch++) {
             SparkSession spark = batch == 1 ? TestSpark.newSession() : TestSpark.newSession(List.of());
             Dataset<Row> added = spark.sql(("SELECT transform(sequence(%d, int(id)), n -> named_struct('qty',"
@@ -61,6 +62,7 @@ class StreamingTest {
 
     /** The class that has this method is in another package in each Spark version. */
     private static String planOf(StreamingQuery stream) throws ReflectiveOperationException {
-        return (String) stream.getClass().getMethod("explainInternal", boolean.class).invoke(stream, false);
+        return (String)
+                stream.getClass().getMethod("explainInternal", boolean.class).invoke(stream, false);
     }
 }

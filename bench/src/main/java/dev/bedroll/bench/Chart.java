@@ -56,8 +56,7 @@ final class Chart {
 
     private String draw() {
         int bottom = TOP + LINE * costs.size();
-        add(
-                "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' %s>", WIDTH, bottom, FONT);
+        add("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' %s>", WIDTH, bottom, FONT);
         add("<title>Seconds for each case. Further left is faster.</title>");
         add("<rect width='100%%' height='100%%' fill='white'/>");
         for (int i = 0; i < SERIES.size(); i++) {

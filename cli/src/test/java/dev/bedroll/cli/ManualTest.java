@@ -22,7 +22,8 @@ class ManualTest {
             SELECT id, id % 100 AS user_id, sha2(string(id), 512) AS payload, sequence(1, 50) AS tags,
               array(named_struct('qty', 1, 'price', 2D, 'name', 'n')) AS items, map('m', id) AS metrics
             FROM range(500)""";
-    private static final String INTERVALS = "SELECT 'chr1' AS chrom, id * 100 AS start, start + 150 AS end FROM range(500)";
+    private static final String INTERVALS =
+            "SELECT 'chr1' AS chrom, id * 100 AS start, start + 150 AS end FROM range(500)";
 
     private static String views;
 
@@ -46,20 +47,25 @@ class ManualTest {
                 .flatMap(kind -> kind)
                 .toList();
 
-        assertThat(queries).hasSizeGreaterThan(10).allSatisfy(query -> assertThat(Outcome.csv(script(query)).lines()).hasSizeGreaterThan(1));
+        assertThat(queries)
+                .hasSizeGreaterThan(10)
+                .allSatisfy(
+                        query -> assertThat(Outcome.csv(script(query)).lines()).hasSizeGreaterThan(1));
     }
 
     @Test
     void aDecisionBelowAQueryIsMadeForIt() throws IOException {
         assertThat(found("```sql\n([^`]*)```\n\n    (\\w+ taken: .*)"))
                 .hasSizeGreaterThan(2)
-                .allSatisfy(example -> assertThat(withoutFigures(Outcome.of("explain", "-c", script(example.group(1))).success()))
+                .allSatisfy(example -> assertThat(withoutFigures(Outcome.of("explain", "-c", script(example.group(1)))
+                                .success()))
                         .contains(withoutFigures(example.group(2))));
     }
 
     @Test
     void theOptionsAreThoseOfTheCommand() throws IOException {
-        String help = Outcome.of("--help").success() + Outcome.of("compare", "--help").success();
+        String help =
+                Outcome.of("--help").success() + Outcome.of("compare", "--help").success();
 
         assertThat(found(ROOT.resolve("docs/command-line.md"), "\\| `(--?\\w+)").map(option -> option.group(1)))
                 .isNotEmpty()
@@ -73,7 +79,9 @@ class ManualTest {
                 Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
                 assertThat(target).exists();
                 if (link.group(2) != null) {
-                    assertThat(target).content().containsPattern("(?mi)^#+ " + link.group(2).replace('-', '.') + "$");
+                    assertThat(target)
+                            .content()
+                            .containsPattern("(?mi)^#+ " + link.group(2).replace('-', '.') + "$");
                 }
             });
         }
@@ -89,7 +97,10 @@ class ManualTest {
 
     private static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-            return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.filter(file -> file.toString().endsWith(".md"))).toList();
+            return Stream.concat(
+                            Stream.of(ROOT.resolve("README.md")),
+                            docs.filter(file -> file.toString().endsWith(".md")))
+                    .toList();
         }
     }
 

@@ -1,13 +1,11 @@
 package dev.bedroll.fuzz;
 
-import scala.util.Try;
-import dev.bedroll.spark.unnest.UnnestExec;
-import dev.bedroll.spark.interval.IntervalJoinExec;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.spark.decision.Decision;
+import dev.bedroll.spark.interval.IntervalJoinExec;
+import dev.bedroll.spark.unnest.UnnestExec;
 import dev.bedroll.testing.FewPartitions;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.Seeds;
@@ -24,19 +22,18 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.internal.SQLConf;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.ExtendWith;
+import scala.util.Try;
 
 /** Random queries that mix the features, under random settings, against stock Spark. Each seed has its own tables. */
 @ExtendWith(FewPartitions.class)
 class MixedQueriesTest {
     private static final int QUERIES_PER_SEED = Integer.getInteger("queries", 25);
-
-    
 
     private final SparkSession stock = TestSpark.newSession(List.of());
     private final SparkSession bedroll = TestSpark.newSession();
@@ -105,14 +102,17 @@ class MixedQueriesTest {
     private Optional<String> fault(Script script, Map<String, String> settings, Set<String> seen) {
         Try<Outcome> ours = Try.apply(() -> run(bedroll, script.spelt(true), settings, seen));
         Try<Outcome> quick = Try.apply(() -> run(stock, script.spelt(false), RandomSettings.quickest(settings), seen));
-        Try<Outcome> expected = quick.isSuccess() && difference(script, ours, quick.get()).isEmpty()
-                ? quick
-                : Try.apply(() -> run(stock, script.spelt(false), settings, seen));
+        Try<Outcome> expected =
+                quick.isSuccess() && difference(script, ours, quick.get()).isEmpty()
+                        ? quick
+                        : Try.apply(() -> run(stock, script.spelt(false), settings, seen));
         if (expected.isFailure()) {
             seen.add("stock Spark fails");
             return Optional.empty();
         }
-        if (ours.isSuccess() && quick.isSuccess() && !quick.get().sortedRows().equals(expected.get().sortedRows())) {
+        if (ours.isSuccess()
+                && quick.isSuccess()
+                && !quick.get().sortedRows().equals(expected.get().sortedRows())) {
             seen.add("stock Spark contradicts itself");
             return Optional.empty();
         }
@@ -131,7 +131,8 @@ class MixedQueriesTest {
                     .formatted(ours.rowsBeyond(expected), expected.rowsBeyond(ours)));
         }
         if (Stream.concat(ours.operators(UnnestExec.class).stream(), ours.operators(IntervalJoinExec.class).stream())
-                .anyMatch(operator -> operator.outputPartitioning() instanceof Expression keys && !keys.references().subsetOf(operator.outputSet()))) {
+                .anyMatch(operator -> operator.outputPartitioning() instanceof Expression keys
+                        && !keys.references().subsetOf(operator.outputSet()))) {
             return Optional.of("An operator claims a partitioning on a column that it does not give");
         }
         if (script.ordered() && !ours.rows().equals(expected.rows())) {
@@ -168,7 +169,13 @@ class MixedQueriesTest {
     private void report() {
         counts.forEach((what, count) -> System.out.printf("%6d  %s%n", count, what));
         assertThat(counts)
-                .containsKeys("fired: prune", "fired: unnest", "fired: pullUp", "fired: shuffle", "fired: split", "fired: interval");
+                .containsKeys(
+                        "fired: prune",
+                        "fired: unnest",
+                        "fired: pullUp",
+                        "fired: shuffle",
+                        "fired: split",
+                        "fired: interval");
         assertThat(counts.get("rows")).isGreaterThan(counts.get("queries") * 3 / 4);
     }
 }

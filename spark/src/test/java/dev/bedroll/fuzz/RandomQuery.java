@@ -108,7 +108,10 @@ final class RandomQuery {
     private Relation shuffledByParent(Relation parent) {
         Relation chain = new RandomUnnests(random, values).over(parent);
         if (random.nextBoolean()) {
-            chain = filter(chain, chain.columns().subList(parent.columns().size(), chain.columns().size()));
+            chain = filter(
+                    chain,
+                    chain.columns()
+                            .subList(parent.columns().size(), chain.columns().size()));
         }
         return random.nextInt(3) == 0 ? window(chain, parent.columns()) : exchange(chain, parent.columns());
     }
@@ -175,7 +178,9 @@ final class RandomQuery {
 
     /** A limit is the same everywhere only if it follows an order of all the columns. */
     private Relation top(Relation input) {
-        return select(input, List.of(), several(() -> values.leaf(input.columns())), " ORDER BY ALL LIMIT 15");
+        Relation top = select(input, List.of(), several(() -> values.leaf(input.columns())), " ORDER BY ALL LIMIT 15");
+        // Without this barrier, Spark pushes a later subquery under the limit and then drops the sort.
+        return top.then("SELECT /*+ COALESCE(1) */ *" + top.from(), top.columns(), 1);
     }
 
     private Script read(Relation relation) {

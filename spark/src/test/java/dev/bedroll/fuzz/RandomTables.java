@@ -73,7 +73,11 @@ final class RandomTables {
         String stored = format.equals("json") && columns.catalogString().contains("map<") ? "parquet" : format;
         StructType schema = TestSpark.with(writer, settings, () -> {
             Dataset<Row> data = writer.sql(query);
-            (padded ? pad(data) : data).write().format(stored).partitionBy(partitioning).save(folder);
+            (padded ? pad(data) : data)
+                    .write()
+                    .format(stored)
+                    .partitionBy(partitioning)
+                    .save(folder);
             return data.schema().asNullable();
         });
         for (SparkSession spark : sessions) {
@@ -88,12 +92,22 @@ final class RandomTables {
                 schema,
                 rows,
                 "%s is %s partitioned by %s with %s, from%n  %s"
-                        .formatted(name, padded ? "padded parquet" : stored, List.of(partitioning), new TreeMap<>(settings), query));
+                        .formatted(
+                                name,
+                                padded ? "padded parquet" : stored,
+                                List.of(partitioning),
+                                new TreeMap<>(settings),
+                                query));
     }
 
     /** Only a file with much work in it is split. Its view hides the added rows. */
     private static Dataset<Row> pad(Dataset<Row> data) {
         Dataset<Row> padding = data.sparkSession().range(50_000).selectExpr("1000L AS id");
-        return data.where("id % 3 = 0").unionByName(padding, true).union(data.where("id % 3 = 1")).unionByName(padding, true).union(data.where("id % 3 = 2")).coalesce(1);
+        return data.where("id % 3 = 0")
+                .unionByName(padding, true)
+                .union(data.where("id % 3 = 1"))
+                .unionByName(padding, true)
+                .union(data.where("id % 3 = 2"))
+                .coalesce(1);
     }
 }

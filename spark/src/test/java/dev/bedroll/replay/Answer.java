@@ -1,6 +1,5 @@
 package dev.bedroll.replay;
 
-import java.util.stream.Stream;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static java.util.stream.Collectors.joining;
 
@@ -9,6 +8,7 @@ import dev.bedroll.testing.Outcome;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
@@ -78,7 +78,7 @@ record Answer(String error, String schema, List<String> rows, List<String> order
                 : failure.getClass().getName();
     }
 
-    /** Whether this has the error and the schema of one of two differing runs, and any number of rows that they share. */
+    /** Whether this has the error and schema of one of two differing runs, and any row count that they share. */
     boolean resemblesEither(Answer one, Answer other) {
         return Stream.of(one, other).anyMatch(run -> error.equals(run.error) && schema.equals(run.schema))
                 && (one.rows.size() != other.rows.size() || rows.size() == one.rows.size());

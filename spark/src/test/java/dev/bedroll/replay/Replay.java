@@ -1,8 +1,5 @@
 package dev.bedroll.replay;
 
-import java.util.HashMap;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.BedrollExtensions;
@@ -12,13 +9,16 @@ import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -90,12 +90,10 @@ abstract class Replay {
                     .map(Map.Entry::getValue)
                     .findFirst();
             if (stock.get(i).equals(ours.get(i))) {
-                count(
-                        !stock.get(i).failed()
-                                ? "same rows"
-                                : statement.failsInSpark() ? "same error" : UNSUPPORTED);
+                count(!stock.get(i).failed() ? "same rows" : statement.failsInSpark() ? "same error" : UNSUPPORTED);
             } else if (reason.isPresent()
-                    && (!ours.get(i).failed() || stock.get(i).error().equals(ours.get(i).error()))) {
+                    && (!ours.get(i).failed()
+                            || stock.get(i).error().equals(ours.get(i).error()))) {
                 count("excluded: " + reason.get());
             } else {
                 differing.add(i);
@@ -104,7 +102,11 @@ abstract class Replay {
         // What Spark does not promise, it changes itself with the time or with its number of partitions.
         for (int partitions : new int[] {2, 1}) {
             if (!differing.isEmpty()) {
-                Map<Integer, Answer> again = run(stock(partitions), file, fixtures, i -> differing.contains(i) || !file.statements().get(i).onlyReads());
+                Map<Integer, Answer> again = run(
+                        stock(partitions),
+                        file,
+                        fixtures,
+                        i -> differing.contains(i) || !file.statements().get(i).onlyReads());
                 List<Integer> varying = differing.stream()
                         .filter(i -> !again.get(i).equals(stock.get(i)))
                         .filter(i -> ours.get(i).resemblesEither(stock.get(i), again.get(i)))
@@ -124,13 +126,13 @@ abstract class Replay {
     private SparkSession stock(int partitions) {
         SparkSession spark = TestSpark.newSession(extensions);
         spark.conf().set(SQLConf.SHUFFLE_PARTITIONS().key(), partitions);
- spark.conf().set(SQLConf.PLAN_CHANGE_VALIDATION().key(), false);
+        spark.conf().set(SQLConf.PLAN_CHANGE_VALIDATION().key(), false);
         spark.conf().set(SQLConf.COALESCE_PARTITIONS_ENABLED().key(), partitions != 2);
         return spark;
     }
 
     /** The answers of the chosen statements, by their places. */
- private Map<Integer, Answer> run(SparkSession spark, SqlTestFile file, Fixtures fixtures, IntPredicate chosen) {
+    private Map<Integer, Answer> run(SparkSession spark, SqlTestFile file, Fixtures fixtures, IntPredicate chosen) {
         SparkSession.setActiveSession(spark);
         fixtures.install(spark, file);
         // Each level is a job or several, and some recursions are there to reach the limit.

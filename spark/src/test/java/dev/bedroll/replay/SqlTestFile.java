@@ -25,7 +25,8 @@ record SqlTestFile(String name, Map<String, String> settings, List<Statement> st
     /** {@code failsInSpark} is what Spark's own harness recorded. */
     record Statement(String sql, boolean failsInSpark) {
         boolean onlyReads() {
-            return sql.matches("(?is)\\s*(select|with|values|from)\\b.*") && !sql.matches("(?is).*\\b(insert|create)\\b.*");
+            return sql.matches("(?is)\\s*(select|with|values|from)\\b.*")
+                    && !sql.matches("(?is).*\\b(insert|create)\\b.*");
         }
     }
 

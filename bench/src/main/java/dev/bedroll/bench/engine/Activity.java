@@ -11,8 +11,7 @@ public enum Activity {
     SHUFFLE("spark\\.(shuffle|storage|serializer)\\.|UnsafeRowSerializer|PartitionIdPassthrough"),
     ROW_CONVERSION(
             "codegen\\.Unsafe\\w*Writer|SpecificUnsafeProjection|sql\\.vectorized\\.Columnar|UnsafeRow\\.copy\\b"),
-    THE_QUERY_ITSELF(
-            "GeneratedClass|dev\\.bedroll\\."
+    THE_QUERY_ITSELF("GeneratedClass|dev\\.bedroll\\."
             + "|sql\\.execution\\.(?!vectorized|datasources)|catalyst\\.expressions\\.(?!Unsafe)"),
     /** Also starting a task, and every moment in which a core has none. */
     PLANNING_AND_SCHEDULING("Executor\\$TaskRunner");

@@ -1,6 +1,5 @@
 package dev.bedroll.spark.catalyst;
 
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
@@ -46,6 +45,7 @@ import org.apache.spark.sql.catalyst.expressions.Substring;
 import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
 import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.types.DataType;
@@ -84,7 +84,9 @@ public final class Expressions {
 
     /** Whether code generated for {@code expression} hands some of its input to Spark's interpreter. */
     public static boolean isPartlyInterpreted(Expression expression) {
-        return Trees.exists(expression, node -> node instanceof CodegenFallback && !node.children().isEmpty());
+        return Trees.exists(
+                expression,
+                node -> node instanceof CodegenFallback && !node.children().isEmpty());
     }
 
     /** Replaces attributes by their positions in {@code input}. */

@@ -1,10 +1,5 @@
 package dev.bedroll.spark.catalyst;
 
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.sql.catalyst.plans.physical.PartitioningCollection;
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.optional;
 
@@ -12,10 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.TableIdentifier;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.JoinSelectionHelper;
 import org.apache.spark.sql.catalyst.optimizer.PushDownLeftSemiAntiJoin$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.PartitioningCollection;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.CommandResultExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
@@ -41,8 +40,8 @@ public final class Plans {
     }
 
     /**
-     * What an operator that gives only {@code output} may claim of its input's {@code partitioning}. A claim on a column
-     * that is gone would be taken to be about the next column of that id, as in a join with the same table.
+     * What an operator that gives only {@code output} may claim of its input's {@code partitioning}. A claim on a
+     * column that is gone would be taken to be about the next column of that id, as in a join with the same table.
      */
     public static Partitioning partitioningOf(AttributeSet output, Partitioning partitioning) {
         if (!(partitioning instanceof Expression keys) || keys.references().subsetOf(output)) {
@@ -67,8 +66,7 @@ public final class Plans {
         return conf.wholeStageEnabled()
                 && operator instanceof CodegenSupport codegen
                 && codegen.supportCodegen()
-                && !operator.expressions()
-                        .exists(Expressions::isPartlyInterpreted)
+                && !operator.expressions().exists(Expressions::isPartlyInterpreted)
                 && !WholeStageCodegenExec.isTooManyFields(conf, operator.schema())
                 && !operator.children().exists(child -> WholeStageCodegenExec.isTooManyFields(conf, child.schema()));
     }

@@ -1,6 +1,5 @@
 package dev.bedroll.spark.interval;
 
-import dev.bedroll.spark.catalyst.Plans;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
@@ -9,6 +8,7 @@ import dev.bedroll.core.interval.Algorithm;
 import dev.bedroll.core.interval.CostModel;
 import dev.bedroll.spark.catalyst.BinaryExec;
 import dev.bedroll.spark.catalyst.Code;
+import dev.bedroll.spark.catalyst.Plans;
 import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.config.Settings;
 import java.util.ArrayList;
@@ -103,7 +103,9 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
 
     @Override
     public Partitioning outputPartitioning() {
-        return spec.broadcasts() ? Plans.partitioningOf(outputSet(), left().outputPartitioning()) : new UnknownPartitioning(spec.partitions());
+        return spec.broadcasts()
+                ? Plans.partitioningOf(outputSet(), left().outputPartitioning())
+                : new UnknownPartitioning(spec.partitions());
     }
 
     private JoinTask task() {

@@ -1,11 +1,11 @@
 package dev.bedroll.spark.interval;
 
-import dev.bedroll.spark.catalyst.Errors;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 import static java.util.stream.Collectors.joining;
 
 import dev.bedroll.spark.catalyst.Code;
+import dev.bedroll.spark.catalyst.Errors;
 import dev.bedroll.spark.catalyst.Expressions;
 import dev.bedroll.spark.catalyst.PipelineBreakExec;
 import dev.bedroll.spark.catalyst.Scala;

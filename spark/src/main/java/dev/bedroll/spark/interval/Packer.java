@@ -1,7 +1,6 @@
 package dev.bedroll.spark.interval;
 
 import dev.bedroll.spark.catalyst.Errors;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -9,6 +8,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**

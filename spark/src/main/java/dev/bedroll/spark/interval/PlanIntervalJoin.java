@@ -108,6 +108,10 @@ public final class PlanIntervalJoin extends SparkStrategy {
         if (!join.condition().get().deterministic()) {
             return Optional.of("the condition is not deterministic");
         }
+        // Spark's optimizer can leave such a join, and its own operators fail on it only once they meet a row.
+        if (join.missingInput().nonEmpty()) {
+            return Optional.of("the condition reads a column that neither side has");
+        }
         if (!condition.left().binaryKeys().forall(key -> UnsafeRowUtils.isBinaryStable(key.dataType()))) {
             return Optional.of("a key cannot be compared by its bytes");
         }

@@ -1,10 +1,10 @@
 package dev.bedroll.spark.interval;
 
-import dev.bedroll.spark.catalyst.Errors;
-import org.jspecify.annotations.Nullable;
 import dev.bedroll.core.interval.Intervals;
+import dev.bedroll.spark.catalyst.Errors;
 import java.util.Iterator;
 import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
 
 /** A bounded number of probe rows in memory, grouped by their keys in a build table. */
 final class ProbeBatch {

@@ -1,14 +1,12 @@
 package dev.bedroll.spark.prune;
 
-import java.util.Arrays;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.StructType;
 import dev.bedroll.spark.footer.Field;
 import dev.bedroll.spark.footer.FileFooter;
 import dev.bedroll.spark.footer.LeafStatistics;
 import dev.bedroll.spark.footer.ParquetFiles;
 import dev.bedroll.spark.footer.ScanStatistics;
 import dev.bedroll.spark.footer.Types;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +17,9 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SQLConf$;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 
 /** A Parquet scan's layout, from its footers. They are read only if a question is asked. */
 final class ParquetLayout implements Layout {
@@ -68,7 +68,8 @@ final class ParquetLayout implements Layout {
             return Optional.of("the reader would take a struct for null if a file lacked the needed fields");
         }
         if (readsRows()
-                && type.existsRecursively(part -> part instanceof ArrayType array && array.elementType() instanceof StructType)
+                && type.existsRecursively(
+                        part -> part instanceof ArrayType array && array.elementType() instanceof StructType)
                 && !holdsInEveryFile(MAX_FILES_FOR_A_COLUMN, footer -> keepsTwoLevelLists(footer, path, type))) {
             return Optional.of("the row reader would misread a two-level list if a file lacked the needed fields");
         }
@@ -78,11 +79,13 @@ final class ParquetLayout implements Layout {
     /** Spark 4.0 takes a struct for null in a file that has none of the requested fields. Later ones can be told to. */
     private static boolean losesStructs() {
         return !SQLConf$.MODULE$.containsConfigKey(LOSES_STRUCTS)
-                || Boolean.parseBoolean(SQLConf.get().getConfString(LOSES_STRUCTS).strip());
+                || Boolean.parseBoolean(
+                        SQLConf.get().getConfString(LOSES_STRUCTS).strip());
     }
 
     private static boolean readsRows() {
-        return !SQLConf.get().parquetVectorizedReaderEnabled() || !SQLConf.get().parquetVectorizedReaderNestedColumnEnabled();
+        return !SQLConf.get().parquetVectorizedReaderEnabled()
+                || !SQLConf.get().parquetVectorizedReaderNestedColumnEnabled();
     }
 
     /** The row reader drops the requested fields that a file lacks, which may leave one. */
@@ -91,7 +94,11 @@ final class ParquetLayout implements Layout {
                 && array.elementType() instanceof StructType struct
                 && footer.field(path).filter(Field::isTwoLevelList).isPresent()) {
             List<String> element = Types.step(path, "element");
-            if (Arrays.stream(struct.fieldNames()).filter(name -> footer.field(Types.step(element, name)).isPresent()).count() < 2) {
+            if (Arrays.stream(struct.fieldNames())
+                            .filter(name ->
+                                    footer.field(Types.step(element, name)).isPresent())
+                            .count()
+                    < 2) {
                 return false;
             }
         }

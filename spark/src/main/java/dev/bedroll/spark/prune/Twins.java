@@ -1,14 +1,12 @@
 package dev.bedroll.spark.prune;
 
-import java.util.stream.Stream;
 import static dev.bedroll.spark.catalyst.Scala.list;
 
-import dev.bedroll.spark.catalyst.Trees;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
@@ -18,8 +16,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import scala.PartialFunction;
 
 /**
- * To decorrelate a subquery, Spark copies part of a plan with its ids. Each copy is pruned for its own use, and a plan in
- * which one id has two types is invalid.
+ * To decorrelate a subquery, Spark copies part of a plan with its ids. Each copy is pruned for its own use, and a
+ * plan in which one id has two types is invalid.
  */
 final class Twins {
     /** For each id, the id that each of its types gets. */
@@ -52,12 +50,19 @@ final class Twins {
         }
         ExprId old = ((NamedExpression) expression).exprId();
         Map<String, ExprId> byType = ids.computeIfAbsent(old, id -> new HashMap<>());
-        ExprId id = byType.computeIfAbsent(expression.dataType().catalogString(), type -> byType.isEmpty() ? old : NamedExpression.newExprId());
+        ExprId id = byType.computeIfAbsent(
+                expression.dataType().catalogString(), type -> byType.isEmpty() ? old : NamedExpression.newExprId());
         if (id.equals(old)) {
             return expression;
         }
         return expression instanceof Alias alias
-                ? new Alias(alias.child(), alias.name(), id, alias.qualifier(), alias.explicitMetadata(), alias.nonInheritableMetadataKeys())
+                ? new Alias(
+                        alias.child(),
+                        alias.name(),
+                        id,
+                        alias.qualifier(),
+                        alias.explicitMetadata(),
+                        alias.nonInheritableMetadataKeys())
                 : ((AttributeReference) expression).withExprId(id);
     }
 }

@@ -1,9 +1,9 @@
 package dev.bedroll.spark.unnest;
 
-import dev.bedroll.spark.catalyst.Plans;
 import static dev.bedroll.spark.catalyst.Scala.list;
 
 import dev.bedroll.spark.catalyst.Expressions;
+import dev.bedroll.spark.catalyst.Plans;
 import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.catalyst.UnaryExec;
 import java.util.Map;

@@ -102,7 +102,8 @@ class BedFuzzTest {
                 out.write(text.getBytes(StandardCharsets.UTF_8));
             }
         }
-        assertThat(read(Files.write(folder.resolve("t.bed.gz"), archive.toByteArray()), archive.size())).contains(shownRows(text + text));
+        assertThat(read(Files.write(folder.resolve("t.bed.gz"), archive.toByteArray()), archive.size()))
+                .contains(shownRows(text + text));
         for (int i = 0; i < FILES_PER_SEED; i++) {
             byte[] bytes = archive.toByteArray();
             bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();

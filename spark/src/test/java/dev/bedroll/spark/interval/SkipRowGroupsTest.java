@@ -79,8 +79,10 @@ class SkipRowGroupsTest {
 
     @Test
     void aQueryThatAsksForItsRangesOfFilesKeepsThem() {
-        Outcome outcome = Outcome.checked(spark, "SELECT r.s, r._metadata.file_block_start FROM parquet.`%s` r JOIN parquet.`%s` p ON %s"
-                .formatted(FOLDER.resolve("reads"), FOLDER.resolve("panel"), OVERLAP));
+        Outcome outcome = Outcome.checked(
+                spark,
+                "SELECT r.s, r._metadata.file_block_start FROM parquet.`%s` r JOIN parquet.`%s` p ON %s"
+                        .formatted(FOLDER.resolve("reads"), FOLDER.resolve("panel"), OVERLAP));
 
         assertThat(outcome.operators(IntervalJoinExec.class)).hasSize(1);
         assertThat(rowsRead(outcome)).isEqualTo(30 + 2000);

@@ -56,12 +56,18 @@ class ForeignParquetTest {
     @ValueSource(booleans = {true, false})
     void aFieldThatATwoLevelListLacksDoesNotCountAsASecond(boolean vectorized) throws IOException {
         spark.conf().set("spark.sql.parquet.enableVectorizedReader", vectorized);
-        spark.read().schema("xs ARRAY<STRUCT<a: INT, b: INT, c: STRING, d: INT>>").parquet(twoLevelList(TestFolders.create()).toString()).createOrReplaceTempView("t");
+        spark.read()
+                .schema("xs ARRAY<STRUCT<a: INT, b: INT, c: STRING, d: INT>>")
+                .parquet(twoLevelList(TestFolders.create()).toString())
+                .createOrReplaceTempView("t");
 
         Outcome outcome = Outcome.checked(spark, "SELECT x.b, x.d FROM t LATERAL VIEW explode(xs) v AS x");
 
         assertThat(outcome.rows()).containsExactly("(2,null)");
-        assertThat(outcome.decisions()).filteredOn(decision -> decision.feature().equals("prune")).isNotEmpty().allMatch(decision -> decision.taken() == vectorized);
+        assertThat(outcome.decisions())
+                .filteredOn(decision -> decision.feature().equals("prune"))
+                .isNotEmpty()
+                .allMatch(decision -> decision.taken() == vectorized);
     }
 
     @ParameterizedTest
