@@ -26,6 +26,7 @@
   </modules>
 
   <properties>
+    <test.heap>1g</test.heap>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <bedroll.root>${maven.multiModuleProjectDirectory}</bedroll.root>
@@ -111,7 +112,7 @@
           <version>3.5.4</version>
           <configuration>
             <!-- Tests are many small queries, which start sooner without the optimizing compiler. -->
-            <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m @${bedroll.root}/config/spark-jvm.options</argLine>
+            <argLine>-Xmx${test.heap} -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m @${bedroll.root}/config/spark-jvm.options</argLine>
             <forkCount>2</forkCount>
             <trimStackTrace>false</trimStackTrace>
             <systemPropertyVariables>
@@ -177,6 +178,9 @@
     <!-- The tests named *IT instead of the others, each class in a process of its own. -->
     <profile>
       <id>slow</id>
+      <properties>
+        <test.heap>2g</test.heap>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -186,6 +190,8 @@
                 <include>**/*IT.java</include>
               </includes>
               <reuseForks>false</reuseForks>
+              <!-- Starts the replays, which take longest, first. -->
+              <runOrder>reversealphabetical</runOrder>
               <environmentVariables>
                 <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
                 <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>

@@ -35,8 +35,6 @@ import scala.runtime.BoxedUnit;
  */
 @ExtendWith(FewPartitions.class)
 abstract class Replay {
-    private static final Pattern FILES = Pattern.compile(System.getProperty(
-            "sqlFiles", "^(?!udf/)(.*/)?(generators|unnest|higher-order|window|cte|with$)|^(?!udf/).*join|^subquery/"));
 
     /** Statements that are not compared, and why. */
     private static final Map<Pattern, String> EXCLUDED = Map.of(
@@ -56,6 +54,9 @@ abstract class Replay {
         this.settings = settings;
     }
 
+    /** A pattern for the files to take unless others are asked for. */
+    abstract String defaultFiles();
+
     /** The features that must fire somewhere in the default files. */
     abstract Set<String> expectedFeatures();
 
@@ -67,7 +68,10 @@ abstract class Replay {
         try (java.nio.file.FileSystem archive = FileSystems.newFileSystem(jar)) {
             Fixtures fixtures = new Fixtures(archive.getPath("test-data"));
             return Stream.concat(
-                    SqlTestFile.matching(archive.getPath("sql-tests"), FILES).stream()
+                    SqlTestFile.matching(
+                                    archive.getPath("sql-tests"),
+                                    Pattern.compile(System.getProperty("sqlFiles", defaultFiles())))
+                            .stream()
                             .map(file -> DynamicTest.dynamicTest(file.name(), () -> compare(file, fixtures))),
                     Stream.of(DynamicTest.dynamicTest("features fire", this::report)));
         }
@@ -126,7 +130,6 @@ abstract class Replay {
     private SparkSession stock(int partitions) {
         SparkSession spark = TestSpark.newSession(extensions);
         spark.conf().set(SQLConf.SHUFFLE_PARTITIONS().key(), partitions);
-        spark.conf().set(SQLConf.PLAN_CHANGE_VALIDATION().key(), false);
         spark.conf().set(SQLConf.COALESCE_PARTITIONS_ENABLED().key(), partitions != 2);
         return spark;
     }

@@ -10,6 +10,11 @@ class ReplayAsWrittenIT extends Replay {
     }
 
     @Override
+    String defaultFiles() {
+        return "^(?!udf/)(.*/)?(generators|unnest|higher-order|window|cte|with$)|^(?!udf/).*join|^subquery/";
+    }
+
+    @Override
     Set<String> expectedFeatures() {
         return Set.of("unnest", "shuffle", "interval");
     }

@@ -19,6 +19,13 @@ class ReplayOnParquetIT extends Replay {
                         Settings.UNNEST_MAX_BATCH_ROWS.key(), "2"));
     }
 
+    /** Without recursions and most subqueries, whose many shuffles take long. */
+    @Override
+    String defaultFiles() {
+        return "^(?!udf/|subquery/|cte-recursion)(.*/)?(generators|unnest|higher-order|window|cte|.*join)"
+                + "|subquery-nested-data";
+    }
+
     @Override
     Set<String> expectedFeatures() {
         return Set.of("prune", "unnest", "pullUp", "shuffle", "interval");
