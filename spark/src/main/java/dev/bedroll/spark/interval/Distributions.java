@@ -26,10 +26,14 @@ final class Distributions {
                 .iterator());
     }
 
-    static JavaRDD<Joiner> byRange(JavaRDD<byte[]> probes, JavaRDD<byte[]> build, JoinSpec spec, JoinTask task) {
-        RangeCuts cuts = spec.cuts() != null
-                ? spec.cuts()
-                : sample(List.of(probes, build)).cuts(spec.partitions());
+    /** {@code sampled} are the sides that may be computed once more, if {@code spec} has no cuts. */
+    static JavaRDD<Joiner> byRange(
+            JavaRDD<byte[]> probes,
+            JavaRDD<byte[]> build,
+            List<JavaRDD<byte[]>> sampled,
+            JoinSpec spec,
+            JoinTask task) {
+        RangeCuts cuts = spec.cuts() != null ? spec.cuts() : sample(sampled).cuts(spec.partitions());
         SQLMetric copies = task.metrics().get(JoinMetrics.COPIES);
         JavaRDD<byte[]> probeRanges = RangeShuffle.of(probes, cuts, copies);
         JavaRDD<byte[]> buildRanges = RangeShuffle.of(build, cuts, copies);

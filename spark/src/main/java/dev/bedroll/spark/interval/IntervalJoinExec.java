@@ -10,6 +10,7 @@ import dev.bedroll.spark.catalyst.BinaryExec;
 import dev.bedroll.spark.catalyst.Code;
 import dev.bedroll.spark.catalyst.Plans;
 import dev.bedroll.spark.catalyst.Scala;
+import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.spark.config.Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +32,7 @@ import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode$;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.CollectMetricsExec;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -143,9 +145,16 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
         skipped.set(rowGroupsSkipped);
         SQLMetrics.postDriverMetricUpdates(
                 sparkContext(), sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), seqOf(skipped));
-        return spec.broadcasts()
-                ? Distributions.broadcast(blocks(left()), blocks(right()), task())
-                : Distributions.byRange(blocks(left()), blocks(right()), spec, task());
+        List<JavaRDD<byte[]>> sides = List.of(blocks(left()), blocks(right()));
+        if (spec.broadcasts()) {
+            return Distributions.broadcast(sides.get(0), sides.get(1), task());
+        }
+        // Older versions of Spark would add a sample's rows to the metrics that a user observes.
+        List<JavaRDD<byte[]>> sampled = IntStream.of(0, 1)
+                .filter(side -> !Trees.exists(children().apply(side), CollectMetricsExec.class::isInstance))
+                .mapToObj(sides::get)
+                .toList();
+        return Distributions.byRange(sides.get(0), sides.get(1), sampled, spec, task());
     }
 
     private static JavaRDD<byte[]> blocks(SparkPlan side) {

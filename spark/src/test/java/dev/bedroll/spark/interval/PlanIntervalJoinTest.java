@@ -28,10 +28,16 @@ class PlanIntervalJoinTest {
         Dataset<Row> query = spark.range(0, 100, 1, 2)
                 .observe("seen", expr("count(*)"))
                 .join(
-                        spark.sql("SELECT id % 2 AS parity, id AS lo, id + 3 AS hi FROM range(50)"),
+                        spark.sql("SELECT id % 2 AS parity, id AS lo, id + 3 AS hi FROM range(50)")
+                                .observe("windows", expr("count(*)")),
                         expr("id % 2 = parity AND id < hi AND lo < id"));
 
-        assertThat(Outcome.of(query).operators(IntervalJoinExec.class)).hasSize(1);
+        Outcome outcome = Outcome.of(query);
+
+        assertThat(outcome.operators(IntervalJoinExec.class)).hasSize(1);
+        assertThat(outcome.rows()).hasSize(50);
+        assertThat(query.queryExecution().observedMetrics().apply("windows").getLong(0))
+                .isEqualTo(50);
         assertThat(query.queryExecution().observedMetrics().apply("seen").getLong(0))
                 .isEqualTo(100);
     }
