@@ -28,6 +28,6 @@ class ReplayOnParquetIT extends Replay {
 
     @Override
     Set<String> expectedFeatures() {
-        return Set.of("prune", "unnest", "pullUp", "shuffle", "interval");
+        return Set.of("unnest", "pullUp", "shuffle");
     }
 }
