@@ -82,7 +82,7 @@ public record Profile(Map<Activity, Double> shares) {
     }
 
     private static boolean isTask(RecordedEvent sample) {
-        return threadOf(sample).startsWith("Executor task launch worker");
+        return threadOf(sample).startsWith("Executor task");
     }
 
     private static String threadOf(RecordedEvent sample) {
