@@ -22,6 +22,7 @@ final class RandomSettings {
             spark.sql.caseSensitive 25 true
             spark.sql.autoBroadcastJoinThreshold 65 -1 -1 -1 3000
             spark.sql.files.maxPartitionBytes 10 4000
+            spark.sql.files.openCostInBytes 20 128m
             spark.sql.sortMergeJoinExec.buffer.spill.threshold 10 1
             spark.sql.adaptive.advisoryPartitionSizeInBytes 15 300
             spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes 25 100

@@ -4,6 +4,7 @@ import dev.bedroll.core.shuffle.FairSplits;
 import dev.bedroll.spark.catalyst.FileTasks;
 import dev.bedroll.spark.catalyst.ResplitScanExec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
@@ -11,8 +12,13 @@ import org.apache.spark.sql.execution.datasources.PartitionedFile;
 /**
  * Divides a scan into whole waves of tasks of equal weight. It only cuts and joins the byte ranges that it is given, so
  * each row is read exactly once whatever the weights say.
+ *
+ * @param packs whether light tasks may be joined, so that there are fewer waves than Spark's
  */
-record FairSplitter(ScanWeights weights, int slots) implements ResplitScanExec.Splitter {
+record FairSplitter(ScanWeights weights, int slots, boolean packs) implements ResplitScanExec.Splitter {
+    /** About a second's work. A larger task would save next to nothing, and hold up its stage if it ran slowly. */
+    private static final double FULL_TASK = 50 * ScanWeights.PER_TASK;
+
     @Override
     public List<List<PartitionedFile>> resplit(List<List<PartitionedFile>> tasks) {
         List<PartitionedFile> pieces = tasks.stream()
@@ -24,14 +30,19 @@ record FairSplitter(ScanWeights weights, int slots) implements ResplitScanExec.S
                 .mapToDouble(piece -> weights.of(piece) + (piece.start() == 0 ? ScanWeights.PER_OPENING : 0))
                 .toArray();
         int waves = (tasks.size() + slots - 1) / slots;
+        if (packs) {
+            waves = (int) Math.min(waves, 1 + Arrays.stream(pieceWeights).sum() / (FULL_TASK * slots));
+        }
         List<List<PartitionedFile>> fair = new ArrayList<>();
         int from = 0;
         for (int to : FairSplits.cut(pieceWeights, waves * slots)) {
             fair.add(joined(pieces.subList(from, to)));
             from = to;
         }
-        // The heaviest start first, so that light ones fill the gaps.
-        fair.sort(Comparator.comparingDouble((List<PartitionedFile> task) -> -weights.of(task)));
+        if (waves > 1) {
+            // The heaviest start first, so that light ones fill the gaps.
+            fair.sort(Comparator.comparingDouble((List<PartitionedFile> task) -> -weights.of(task)));
+        }
         return fair;
     }
 
@@ -66,6 +77,6 @@ record FairSplitter(ScanWeights weights, int slots) implements ResplitScanExec.S
 
     @Override
     public String toString() {
-        return "fair splits for " + slots + " slots";
+        return (packs ? "packed" : "fair") + " splits for " + slots + " slots";
     }
 }

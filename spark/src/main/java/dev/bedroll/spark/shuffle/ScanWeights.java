@@ -30,6 +30,9 @@ record ScanWeights(Map<String, List<Group>> groups, double perByte) implements S
     private static final double PER_BYTE = 1.0 / 8;
     static final double PER_OPENING = 200_000;
 
+    /** A task is scheduled and sent, grows its vectors from nothing, and writes its own shuffle files. */
+    static final double PER_TASK = 1_000_000;
+
     /** One row group. */
     record Group(long offset, long midpoint, double weight) implements Serializable {}
 

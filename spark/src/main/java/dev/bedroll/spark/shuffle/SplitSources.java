@@ -21,7 +21,8 @@ import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
 /**
- * Divides a Parquet scan by the work in it, where Spark's division by file bytes would leave one task with most of it.
+ * Divides a Parquet scan by the work in it, where Spark's division by file bytes would leave one task with most of it,
+ * or make many that each read next to nothing.
  *
  * <pre>
  *   Exchange               Exchange
@@ -35,7 +36,7 @@ public final class SplitSources implements UnaryOperator<SparkPlan> {
     private static final String FEATURE = "split";
 
     /** The weights are rough, so a smaller gain may be none. */
-    private static final double MIN_SPEED_UP = 1.25;
+    private static final double MIN_SPEED_UP = 1.1;
 
     @Override
     public SparkPlan apply(SparkPlan plan) {
@@ -48,27 +49,27 @@ public final class SplitSources implements UnaryOperator<SparkPlan> {
         return Trees.transformUp(
                 plan,
                 node -> node instanceof ShuffleExchangeExec
-                        ? node.mapChildren(stage -> split(stage, seesPartitions))
+                        ? node.mapChildren(stage -> split(stage, seesPartitions, Packing.isSafeIn(stage)))
                         : node);
     }
 
-    private static SparkPlan split(SparkPlan operator, boolean seesPartitions) {
+    private static SparkPlan split(SparkPlan operator, boolean seesPartitions, boolean packs) {
         if (Stages.isInput(operator) || operator instanceof ResplitScanExec || operator instanceof BaseLimitExec) {
             return operator;
         }
         if (!(operator instanceof FileSourceScanExec scan)) {
-            return operator.mapChildren(child -> split(child, seesPartitions));
+            return operator.mapChildren(child -> split(child, seesPartitions, packs));
         }
         if (seesPartitions || !FileTasks.areFree(scan)) {
             return decline(
                     scan, seesPartitions ? "the query's values depend on its tasks" : "its partitions are fixed");
         }
-        return ScanWeights.of(scan).map(weights -> split(scan, weights)).orElse(scan);
+        return ScanWeights.of(scan).map(weights -> split(scan, weights, packs)).orElse(scan);
     }
 
-    private static SparkPlan split(FileSourceScanExec scan, ScanWeights weights) {
+    private static SparkPlan split(FileSourceScanExec scan, ScanWeights weights, boolean packs) {
         int slots = Cluster.slots(scan.session());
-        FairSplitter splitter = new FairSplitter(weights, slots);
+        FairSplitter splitter = new FairSplitter(weights, slots, packs);
         List<List<PartitionedFile>> sparks = FileTasks.planned(scan);
         double[] before = sparks.stream().mapToDouble(weights::of).toArray();
         double[] after =
@@ -77,7 +78,7 @@ public final class SplitSources implements UnaryOperator<SparkPlan> {
         String bottleneck = weights.heaviestGroup() > MIN_SPEED_UP * total / slots
                 ? "; one row group, which cannot be split, has " + percent(weights.heaviestGroup() / total)
                 : "";
-        if (FairSplits.makespan(before, slots) <= MIN_SPEED_UP * FairSplits.makespan(after, slots)) {
+        if (duration(before, slots) <= MIN_SPEED_UP * duration(after, slots)) {
             return decline(scan, "no division would be much faster than " + describe(before) + bottleneck);
         }
         SparkPlan resplit = new ResplitScanExec(splitter, scan);
@@ -85,6 +86,11 @@ public final class SplitSources implements UnaryOperator<SparkPlan> {
                 resplit,
                 Decision.taken(FEATURE, subject(scan), describe(after) + ", for " + describe(before) + bottleneck));
         return resplit;
+    }
+
+    private static double duration(double[] tasks, int slots) {
+        return FairSplits.makespan(
+                Arrays.stream(tasks).map(work -> ScanWeights.PER_TASK + work).toArray(), slots);
     }
 
     private static String describe(double[] tasks) {

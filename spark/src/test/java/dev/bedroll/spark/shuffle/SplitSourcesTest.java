@@ -154,7 +154,7 @@ class SplitSourcesTest {
         ScanWeights weights = ScanWeights.of(scan).orElseThrow();
 
         assertThat(weights.groups()).hasSizeBetween(1, 32);
-        assertThat(new FairSplitter(weights, 8)
+        assertThat(new FairSplitter(weights, 8, true)
                         .resplit(FileTasks.planned(scan)).stream().flatMap(List::stream))
                 .hasSize(10_000);
     }
