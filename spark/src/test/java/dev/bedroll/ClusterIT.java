@@ -3,7 +3,6 @@ package dev.bedroll;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.spark.config.Settings;
-import dev.bedroll.spark.decision.Decisions;
 import dev.bedroll.testing.FeatureQueries;
 import dev.bedroll.testing.TestFolders;
 import java.io.File;
@@ -103,9 +102,9 @@ class ClusterIT {
                 .isEqualTo(sorted(stock.sql(query.sql()).collectAsList().stream()
                         .map(Row::toString)
                         .toList()));
-        assertThat(Decisions.of(ours.queryExecution().executedPlan()))
+        assertThat(query.firedIn(ours.queryExecution().executedPlan()))
                 .as(query.sql())
-                .anyMatch(decision -> decision.taken() && decision.feature().equals(query.feature()));
+                .isTrue();
         return rows;
     }
 

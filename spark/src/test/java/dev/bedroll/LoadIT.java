@@ -75,7 +75,7 @@ class LoadIT {
 
             assertThat(outcome.sortedRows()).as(query.sql()).isEqualTo(expected.get(query));
             assertThat(taken).noneMatch(decision -> off.contains(decision.feature()));
-            assertThat(taken.stream().anyMatch(decision -> decision.feature().equals(query.feature())))
+            assertThat(query.firedIn(outcome.plan()))
                     .as("%s in thread %d", query, number)
                     .isEqualTo(!off.contains(query.feature()));
             assertThat(taken)
@@ -113,9 +113,7 @@ class LoadIT {
             FeatureQueries.Query query = FeatureQueries.ALL.get(i % FeatureQueries.ALL.size());
             Outcome outcome = Outcome.of(spark.sql(query.sql()).limit(1));
             assertThat(outcome.rows()).hasSize(1);
-            assertThat(outcome.decisions())
-                    .as(query.sql())
-                    .anyMatch(decision -> decision.taken() && decision.feature().equals(query.feature()));
+            assertThat(query.firedIn(outcome.plan())).as(query.sql()).isTrue();
             plans.add(new WeakReference<>(outcome.plan()));
         }
         return plans;

@@ -98,7 +98,10 @@ class MixedQueriesTest {
                         .collect(joining("\n")));
     }
 
-    /** Adds what happened to {@code seen}. Where stock Spark fails or contradicts itself, nothing is promised. */
+    /**
+     * Adds what happened to {@code seen}. Bedroll must match stock Spark under its quickest settings or the drawn ones.
+     * Where stock Spark fails, nothing is promised.
+     */
     private Optional<String> fault(Script script, Map<String, String> settings, Set<String> seen) {
         Try<Outcome> ours = Try.apply(() -> run(bedroll, script.spelt(true), settings, seen));
         Try<Outcome> quick = Try.apply(() -> run(stock, script.spelt(false), RandomSettings.quickest(settings), seen));
@@ -107,14 +110,14 @@ class MixedQueriesTest {
                         ? quick
                         : Try.apply(() -> run(stock, script.spelt(false), settings, seen));
         if (expected.isFailure()) {
-            seen.add("stock Spark fails");
+            seen.add("stock Spark fails with "
+                    + ExceptionUtils.getRootCause(expected.failed().get())
+                            .getClass()
+                            .getSimpleName());
             return Optional.empty();
         }
-        if (ours.isSuccess()
-                && quick.isSuccess()
-                && !quick.get().sortedRows().equals(expected.get().sortedRows())) {
+        if (quick.isSuccess() && !quick.get().sortedRows().equals(expected.get().sortedRows())) {
             seen.add("stock Spark contradicts itself");
-            return Optional.empty();
         }
         seen.add(expected.get().rows().isEmpty() ? "no rows" : "rows");
         return difference(script, ours, expected.get());

@@ -36,11 +36,12 @@ import scala.runtime.BoxedUnit;
 @ExtendWith(FewPartitions.class)
 abstract class Replay {
 
-    /** Statements that are not compared, and why. */
+    /** Statements whose rows may differ, and why. Their errors may not. */
     private static final Map<Pattern, String> EXCLUDED = Map.of(
             Pattern.compile("(?is)(\\s*--[^\n]*\n)*\\s*explain\\b.*"), "EXPLAIN, which prints the plan",
-            Pattern.compile("(?i)set( -v)?"), "a list of all settings, which has Bedroll's",
-            Pattern.compile("(?i).* UNNEST\\(map\\(.*"), "UNNEST of a map, which Bedroll adds");
+            Pattern.compile("(?i)set( -v)?"), "a list of all settings, which has Bedroll's");
+
+    private static final Pattern UNNEST_OF_MAP = Pattern.compile("(?i).* UNNEST\\(map\\(.*");
 
     private static final String UNSUPPORTED = "same error, for want of Spark's harness";
 
@@ -88,16 +89,10 @@ abstract class Replay {
         List<Integer> differing = new ArrayList<>();
         for (int i = 0; i < stock.size(); i++) {
             SqlTestFile.Statement statement = file.statements().get(i);
-            Optional<String> reason = EXCLUDED.entrySet().stream()
-                    .filter(exclusion ->
-                            exclusion.getKey().matcher(statement.sql()).matches())
-                    .map(Map.Entry::getValue)
-                    .findFirst();
+            Optional<String> reason = exclusion(statement.sql(), stock.get(i), ours.get(i));
             if (stock.get(i).equals(ours.get(i))) {
                 count(!stock.get(i).failed() ? "same rows" : statement.failsInSpark() ? "same error" : UNSUPPORTED);
-            } else if (reason.isPresent()
-                    && (!ours.get(i).failed()
-                            || stock.get(i).error().equals(ours.get(i).error()))) {
+            } else if (reason.isPresent()) {
                 count("excluded: " + reason.get());
             } else {
                 differing.add(i);
@@ -125,6 +120,17 @@ abstract class Replay {
                                 .formatted(file.statements().get(i).sql(), stock.get(i), ours.get(i))))
                 .as(file.name())
                 .isEmpty();
+    }
+
+    private static Optional<String> exclusion(String sql, Answer stock, Answer ours) {
+        if (stock.failed() && !ours.failed() && UNNEST_OF_MAP.matcher(sql).matches()) {
+            return Optional.of("UNNEST of a map, which Bedroll adds");
+        }
+        return EXCLUDED.entrySet().stream()
+                .filter(exclusion -> exclusion.getKey().matcher(sql).matches()
+                        && stock.error().equals(ours.error()))
+                .map(Map.Entry::getValue)
+                .findFirst();
     }
 
     private SparkSession stock(int partitions) {

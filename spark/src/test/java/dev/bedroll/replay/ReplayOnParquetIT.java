@@ -19,15 +19,15 @@ class ReplayOnParquetIT extends Replay {
                         Settings.UNNEST_MAX_BATCH_ROWS.key(), "2"));
     }
 
-    /** Without recursions and most subqueries, whose many shuffles take long. */
+    /** Without recursions and most subqueries, whose many shuffles take long. The last file reaches pruning. */
     @Override
     String defaultFiles() {
         return "^(?!udf/|subquery/|cte-recursion)(.*/)?(generators|unnest|higher-order|window|cte|.*join)"
-                + "|subquery-nested-data";
+                + "|subquery-nested-data|selectExcept";
     }
 
     @Override
     Set<String> expectedFeatures() {
-        return Set.of("unnest", "pullUp", "shuffle");
+        return Set.of("prune", "unnest", "pullUp", "shuffle");
     }
 }

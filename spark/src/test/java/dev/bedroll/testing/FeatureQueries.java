@@ -1,16 +1,23 @@
 package dev.bedroll.testing;
 
 import dev.bedroll.spark.config.Settings;
+import dev.bedroll.spark.decision.Decisions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Tables of a few megabytes, and for each feature a query that it takes by its own cost gate. */
 public final class FeatureQueries {
     /** {@code feature} is named as in its settings. Each query's last stage is the one that the feature shapes. */
-    public record Query(String feature, String sql) {}
+    public record Query(String feature, String sql) {
+        public boolean firedIn(SparkPlan plan) {
+            return Decisions.of(plan).stream()
+                    .anyMatch(decision -> decision.taken() && decision.feature().equals(feature));
+        }
+    }
 
     private static final String OVERLAP = "a.chrom = b.chrom AND a.start < b.stop AND b.start < a.stop";
 
