@@ -1,5 +1,6 @@
 package dev.bedroll;
 
+import dev.bedroll.spark.catalyst.GuardLambdas;
 import dev.bedroll.spark.catalyst.Landmark;
 import dev.bedroll.spark.catalyst.Repartitions;
 import dev.bedroll.spark.catalyst.Rules;
@@ -78,7 +79,7 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         extensions.injectQueryStagePrepRule(session -> Rules.markPrepared());
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new ReadForExpansion()));
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new KeepTaskCounts()));
-        extensions.injectColumnar(
-                session -> Rules.aroundTransitions(onWholePlans, List.of(new ReadByParent(), new DecodeKeysOnce())));
+        extensions.injectColumnar(session -> Rules.aroundTransitions(
+                onWholePlans, List.of(new ReadByParent(), new DecodeKeysOnce(), new GuardLambdas())));
     }
 }
