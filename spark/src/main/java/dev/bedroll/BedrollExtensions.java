@@ -1,5 +1,6 @@
 package dev.bedroll;
 
+import dev.bedroll.spark.catalyst.LinkCachesToRelations;
 import dev.bedroll.spark.catalyst.GuardLambdas;
 import dev.bedroll.spark.catalyst.Landmark;
 import dev.bedroll.spark.catalyst.Repartitions;
@@ -76,6 +77,7 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
                 new NarrowOnVectors(),
                 new ReplaceGenerate());
         onWholePlans.forEach(rule -> extensions.injectQueryStagePrepRule(session -> Rules.of(rule)));
+        extensions.injectQueryStagePrepRule(session -> Rules.of(new LinkCachesToRelations()));
         extensions.injectQueryStagePrepRule(session -> Rules.markPrepared());
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new ReadForExpansion()));
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new KeepTaskCounts()));

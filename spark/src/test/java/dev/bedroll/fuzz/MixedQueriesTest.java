@@ -1,5 +1,7 @@
 package dev.bedroll.fuzz;
 
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import java.time.Duration;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,6 +36,7 @@ import scala.util.Try;
 @ExtendWith(FewPartitions.class)
 class MixedQueriesTest {
     private static final int QUERIES_PER_SEED = Integer.getInteger("queries", 25);
+    private static final Duration HANG = Duration.ofMinutes(1);
 
     private final SparkSession stock = TestSpark.newSession(List.of());
     private final SparkSession bedroll = TestSpark.newSession();
@@ -147,6 +150,11 @@ class MixedQueriesTest {
     }
 
     private static Outcome run(
+            SparkSession spark, List<String> statements, Map<String, String> settings, Set<String> seen) {
+        return assertTimeoutPreemptively(HANG, () -> runAndCleanUp(spark, statements, settings, seen));
+    }
+
+    private static Outcome runAndCleanUp(
             SparkSession spark, List<String> statements, Map<String, String> settings, Set<String> seen) {
         SparkSession.setActiveSession(spark);
         try {
