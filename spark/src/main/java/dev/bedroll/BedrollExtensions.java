@@ -1,8 +1,8 @@
 package dev.bedroll;
 
-import dev.bedroll.spark.catalyst.LinkCachesToRelations;
-import dev.bedroll.spark.catalyst.GuardLambdas;
+import dev.bedroll.spark.catalyst.GuardVectorNulls;
 import dev.bedroll.spark.catalyst.Landmark;
+import dev.bedroll.spark.catalyst.LinkCachesToRelations;
 import dev.bedroll.spark.catalyst.Repartitions;
 import dev.bedroll.spark.catalyst.Rules;
 import dev.bedroll.spark.config.Settings;
@@ -82,6 +82,6 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new ReadForExpansion()));
         extensions.injectQueryStageOptimizerRule(session -> Rules.onShuffleReads(new KeepTaskCounts()));
         extensions.injectColumnar(session -> Rules.aroundTransitions(
-                onWholePlans, List.of(new ReadByParent(), new DecodeKeysOnce(), new GuardLambdas())));
+                onWholePlans, List.of(new ReadByParent(), new DecodeKeysOnce(), new GuardVectorNulls())));
     }
 }

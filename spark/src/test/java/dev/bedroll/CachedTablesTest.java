@@ -34,7 +34,7 @@ class CachedTablesTest {
                 .setConfString(
                         "spark.sql.cache.serializer",
                         "org.apache.spark.sql.execution.columnar." + kind + "CachedBatchSerializer");
-        spark.sql("CACHE LAZY TABLE t AS SELECT id, string(id) AS text,"
+        spark.sql("CACHE LAZY TABLE t AS SELECT id, string(id) AS text, array(array(id, NULL)) AS lists,"
                 + " array(named_struct('x', id, 'y', 1, 'z', text), NULL) AS a FROM range(0, 20, 1, 2)");
     }
 
@@ -64,5 +64,25 @@ class CachedTablesTest {
 
         assertThat(outcome.rows()).containsExactly("(21)");
         assertThat(outcome.operators(DictionaryUnnestExec.class)).hasSize(kind.equals("Arrow") ? 1 : 0);
+    }
+
+    /** An Arrow vector fails when it is asked for the value of a null. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "get(lists[0], n)",
+                "transform(lists, list -> IF(n = 0, list, NULL))",
+                "transform(a, e -> IF(n = 0, lists, NULL))",
+                "map_from_arrays(array(n, -1), lists[0])"
+            })
+    void aNullElementIsCopiedAsNull(String expression) {
+        cache("Arrow");
+
+        Outcome outcome = Outcome.checked(
+                spark,
+                "SELECT " + expression + " FROM t, LATERAL UNNEST(a) WITH ORDINALITY AS u(e, place),"
+                        + " LATERAL (SELECT int(place - 1) AS n)");
+
+        assertThat(outcome.operators(DictionaryUnnestExec.class)).hasSize(1);
     }
 }

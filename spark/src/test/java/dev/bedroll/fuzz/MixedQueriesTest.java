@@ -1,9 +1,8 @@
 package dev.bedroll.fuzz;
 
-import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
-import java.time.Duration;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.spark.interval.IntervalJoinExec;
@@ -12,6 +11,7 @@ import dev.bedroll.testing.FewPartitions;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.Seeds;
 import dev.bedroll.testing.TestSpark;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -33,7 +33,7 @@ public final class Conditions {
     }
 
     private static Test test(Expression condition, int partition) {
-        BasePredicate predicate = compile(GuardLambdas.in(condition));
+        BasePredicate predicate = compile(GuardVectorNulls.in(condition));
         predicate.initialize(partition);
         if (!(predicate instanceof InterpretedPredicate || Expressions.isPartlyInterpreted(condition))) {
             return predicate::eval;

@@ -3,40 +3,105 @@ package dev.bedroll.spark.catalyst;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.expressions.codegen.FalseLiteral$;
 import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarArray;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
-/** The same array, in a form in which reading a null element does no harm. See {@link GuardLambdas}. */
+/** The same value, copied if a vector in it has a null number. See {@link GuardVectorNulls}. */
 public final class ReadableNulls extends JavaExpression {
-    private final Expression array;
+    private final Expression child;
+    private transient @Nullable Predicate<Object> hasNull;
+    private transient @Nullable UnsafeProjection copier;
 
-    public ReadableNulls(Expression array) {
-        this.array = array;
+    public ReadableNulls(Expression child) {
+        this.child = child;
     }
 
-    /** Copies only a range of a vector that has a null. Generated code calls it. */
-    public static ArrayData of(ArrayData array, DataType elementType) {
-        if (!(array instanceof ColumnarArray && hasNull(array))) {
-            return array;
-        }
-        @Nullable Object[] elements = new Object[array.numElements()];
-        for (int i = 0; i < elements.length; i++) {
-            elements[i] = array.isNullAt(i) ? null : array.get(i, elementType);
-        }
-        return new GenericArrayData(elements);
+    /** Whether the type has, at any depth, an array or a map of primitive values that may be null. */
+    static boolean isNeededFor(DataType type) {
+        return type.existsRecursively(
+                part -> (part instanceof ArrayType array && array.containsNull() && isPrimitive(array.elementType()))
+                        || (part instanceof MapType map && map.valueContainsNull() && isPrimitive(map.valueType())));
     }
 
-    private static boolean hasNull(ArrayData array) {
+    private static boolean isPrimitive(DataType type) {
+        return CodeGenerator.isPrimitiveType(type);
+    }
+
+    /** Generated code calls it. */
+    public Object of(Object value) {
+        if (hasNull == null) {
+            hasNull = nullFinder(dataType());
+        }
+        if (!hasNull.test(value)) {
+            return value;
+        }
+        if (copier == null) {
+            copier = UnsafeProjection.create(new DataType[] {dataType()});
+        }
+        return copier.apply((InternalRow) new GenericInternalRow(new Object[] {value}))
+                .copy()
+                .get(0, dataType());
+    }
+
+    private static Predicate<Object> nullFinder(DataType type) {
+        if (type instanceof ArrayType array) {
+            return elementFinder(array.elementType());
+        }
+        if (type instanceof MapType map) {
+            Predicate<Object> inKeys = isNeededFor(map.keyType()) ? elementFinder(map.keyType()) : keys -> false;
+            Predicate<Object> inValues = elementFinder(map.valueType());
+            return value -> inKeys.test(((MapData) value).keyArray()) || inValues.test(((MapData) value).valueArray());
+        }
+        Predicate<Object> inFields = value -> false;
+        StructType struct = (StructType) type;
+        for (int i = 0; i < struct.length(); i++) {
+            int ordinal = i;
+            DataType fieldType = struct.fields()[i].dataType();
+            if (isNeededFor(fieldType)) {
+                Predicate<Object> inField = nullFinder(fieldType);
+                inFields = inFields.or(value -> value instanceof InternalRow row
+                        && !row.isNullAt(ordinal)
+                        && inField.test(row.get(ordinal, fieldType)));
+            }
+        }
+        return inFields;
+    }
+
+    private static Predicate<Object> elementFinder(DataType type) {
+        if (!isNeededFor(type)) {
+            boolean primitive = isPrimitive(type);
+            return value -> primitive && value instanceof ColumnarArray array && anyNull(array);
+        }
+        Predicate<Object> inElement = nullFinder(type);
+        return value -> {
+            ArrayData array = (ArrayData) value;
+            for (int i = 0, size = array.numElements(); i < size; i++) {
+                if (!array.isNullAt(i) && inElement.test(array.get(i, type))) {
+                    return true;
+                }
+            }
+            return false;
+        };
+    }
+
+    private static boolean anyNull(ColumnarArray array) {
         for (int i = 0, size = array.numElements(); i < size; i++) {
             if (array.isNullAt(i)) {
                 return true;
@@ -47,12 +112,12 @@ public final class ReadableNulls extends JavaExpression {
 
     @Override
     protected List<Object> args() {
-        return List.of(array);
+        return List.of(child);
     }
 
     @Override
     public Seq<Expression> children() {
-        return seqOf(array);
+        return seqOf(child);
     }
 
     @Override
@@ -61,13 +126,18 @@ public final class ReadableNulls extends JavaExpression {
     }
 
     @Override
-    public ArrayType dataType() {
-        return (ArrayType) array.dataType();
+    public DataType dataType() {
+        return child.dataType();
     }
 
     @Override
     public boolean nullable() {
-        return array.nullable();
+        return child.nullable();
+    }
+
+    @Override
+    public boolean nullIntolerant() {
+        return true;
     }
 
     @Override
@@ -77,15 +147,16 @@ public final class ReadableNulls extends JavaExpression {
 
     @Override
     public @Nullable Object eval(InternalRow input) {
-        return array.eval(input) instanceof ArrayData value ? of(value, dataType().elementType()) : null;
+        Object value = child.eval(input);
+        return value == null ? null : of(value);
     }
 
     @Override
     public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-        ExprCode input = array.genCode(context);
+        ExprCode input = child.genCode(context);
         String code = new Code(context)
-                .let("Nulls", ReadableNulls.class.getName())
-                .let("type", context.addReferenceObj("type", dataType().elementType(), DataType.class.getName()))
+                .let("guard", context.addReferenceObj("guard", this, ReadableNulls.class.getName()))
+                .let("Type", CodeGenerator.javaType(dataType()))
                 .let("compute", input.code())
                 .let("inputIsNull", input.isNull())
                 .let("input", input.value())
@@ -94,8 +165,8 @@ public final class ReadableNulls extends JavaExpression {
                 .of("""
                     $compute
                     boolean $isNull = $inputIsNull;
-                    ArrayData $value = $isNull ? null : $Nulls.of($input, $type);
+                    $Type $value = $isNull ? null : ($Type) $guard.of($input);
                     """);
-        return new ExprCode(Code.block(code), result.isNull(), result.value());
+        return new ExprCode(Code.block(code), nullable() ? result.isNull() : FalseLiteral$.MODULE$, result.value());
     }
 }
