@@ -1,6 +1,7 @@
 package dev.bedroll.bench;
 
 import dev.bedroll.bench.engine.Engines;
+import dev.bedroll.bench.engine.Profile;
 import dev.bedroll.bench.engine.TableCache;
 import dev.bedroll.bench.kernels.KernelTable;
 import dev.bedroll.bench.workload.Case;
@@ -202,7 +203,7 @@ public final class BenchCommand implements Callable<Integer> {
             (runs == null ? Schedule.BY_SPEED : Schedule.fixed(runs)).run(contenders);
             report.finished(benchCase, contenders);
             if (profile && contenders.get(0).variant() == Variant.BEDROLL) {
-                report.profile(engines.profile(contenders.get(0).runner()));
+                report.profile(Profile.of(contenders.get(0).runner()));
             }
             if (explain) {
                 contenders.forEach(report::plan);

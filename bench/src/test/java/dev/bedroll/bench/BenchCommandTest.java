@@ -2,10 +2,8 @@ package dev.bedroll.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -14,42 +12,34 @@ class BenchCommandTest {
     @TempDir
     static Path data;
 
-    private final StringWriter output = new StringWriter();
-
-    private int bench(String... args) {
-        PrintWriter writer = new PrintWriter(output, true);
-        return BenchCommand.commandLine()
-                .setOut(writer)
-                .setErr(writer)
-                .execute(Stream.concat(Stream.of("--scale=0.003", "--data=" + data), Stream.of(args))
-                        .toArray(String[]::new));
+    private static BenchRun bench(String arguments) {
+        return BenchRun.of(data, "--scale=0.003 " + arguments);
     }
 
+    /** TPC-H is among the slow tests. */
     @Test
     void everyVariantOfEachFeaturesCasesAgrees() {
-        int status = bench(
-                "--runs=0",
-                "prune",
-                "unnest",
-                "pullup",
-                "pullup-threshold",
-                "shuffle",
-                "shuffle-ratio",
-                "interval",
-                "settings");
+        String suites = bench("--list")
+                .output()
+                .lines()
+                .map(line -> line.strip().replaceAll(":.*", ""))
+                .filter(suite -> !suite.startsWith("tpch"))
+                .collect(Collectors.joining(" "));
 
-        assertThat(output.toString())
+        BenchRun run = bench("--runs=0 " + suites);
+
+        assertThat(run.output())
                 .containsPattern("Cases that agree: (\\d+) of \\1")
                 .doesNotContain("null");
-        assertThat(status).isZero();
+        assertThat(run.status()).isZero();
     }
 
     @Test
     void measuresAndExplainsTheChosenVariants() {
-        assertThat(bench("--runs=1", "--only=bedroll,hand,floor", "--explain", "two-fields"))
-                .isZero();
+        BenchRun run = bench("--runs=1 --only=bedroll,hand,floor --explain two-fields");
 
-        assertThat(output.toString())
+        assertThat(run.status()).isZero();
+        assertThat(run.output())
                 .contains(
                         "from bedroll, hand\n",
                         "time over the floor",
@@ -62,8 +52,9 @@ class BenchCommandTest {
 
     @Test
     void anUnknownNameListsTheKnownOnes() {
-        assertThat(bench("two-feilds")).isEqualTo(2);
+        BenchRun run = bench("two-feilds");
 
-        assertThat(output.toString()).contains("no suite or case is called 'two-feilds'", "prune: two-fields");
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.output()).contains("no suite or case is called 'two-feilds'", "prune: two-fields");
     }
 }

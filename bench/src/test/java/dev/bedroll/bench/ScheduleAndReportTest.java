@@ -39,7 +39,7 @@ class ScheduleAndReportTest {
                 order.append(variant.toString().charAt(0));
                 Duration time = Duration.ofMillis(millis[Math.min(runs++, millis.length - 1)]);
                 return new Measured<>(
-                        new Answer(List.<Object[]>of(new Object[] {answer.get()})), new Cost(time, 0, 0, 0.6));
+                        new Answer(List.<Object[]>of(new Object[] {answer.get()})), new Cost(time, time, 0, 0, 0.6));
             }
 
             @Override

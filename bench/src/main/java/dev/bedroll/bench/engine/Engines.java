@@ -8,7 +8,6 @@ import dev.bedroll.bench.workload.View;
 import dev.bedroll.cli.engine.SparkOptions;
 import dev.bedroll.cli.measure.BytesRead;
 import dev.bedroll.spark.config.Settings;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,11 +63,6 @@ public final class Engines implements AutoCloseable {
         return query.variant() == Variant.FLOOR
                 ? new FloorRunner(session, query.sql())
                 : new SparkRunner(session, query.sql());
-    }
-
-    /** Runs a Spark query again and again, and says where its time goes. */
-    public Profile profile(Runner runner) throws IOException {
-        return Profile.of(spark.sparkContext(), runner);
     }
 
     public String versions() {

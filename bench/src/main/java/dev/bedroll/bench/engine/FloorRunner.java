@@ -4,6 +4,8 @@ import dev.bedroll.cli.measure.Collected;
 import dev.bedroll.cli.measure.Measured;
 import dev.bedroll.cli.measure.Meter;
 import dev.bedroll.spark.catalyst.Plans;
+import dev.bedroll.spark.catalyst.ResplitScanExec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
@@ -18,9 +20,19 @@ final class FloorRunner implements Runner {
     /** Runs the query once, as only that settles which row groups it reads. */
     FloorRunner(SparkSession session, String sql) {
         this.session = session;
-        this.scans = Plans.operators(Collected.of(session, sql).plan()).stream()
-                .filter(FileSourceScanExec.class::isInstance)
-                .toList();
+        this.scans = scansOf(Collected.of(session, sql).plan());
+    }
+
+    /** A scan that Bedroll gave other tasks runs with those. */
+    private static List<SparkPlan> scansOf(SparkPlan plan) {
+        List<SparkPlan> scans = new ArrayList<>();
+        for (SparkPlan operator : Plans.operators(plan)) {
+            if ((operator instanceof ResplitScanExec || operator instanceof FileSourceScanExec)
+                    && scans.stream().noneMatch(scan -> scan.containsChild().contains(operator))) {
+                scans.add(operator);
+            }
+        }
+        return scans;
     }
 
     @Override

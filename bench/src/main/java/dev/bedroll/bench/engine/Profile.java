@@ -3,6 +3,7 @@ package dev.bedroll.bench.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.bedroll.cli.engine.EmbeddedSpark;
+import dev.bedroll.cli.measure.Cost;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,14 +11,10 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
-import org.apache.spark.SparkContext;
-import org.apache.spark.scheduler.SparkListener;
-import org.apache.spark.scheduler.SparkListenerTaskEnd;
 
 /**
  * How the cores' time for a query divides. Spark's metrics say for how much of it tasks ran, and Java Flight Recorder's
@@ -31,29 +28,23 @@ public record Profile(Map<Activity, Double> shares) {
     private static final String IN_JAVA = "jdk.ExecutionSample";
     private static final String IN_NATIVE = "jdk.NativeMethodSample";
 
-    static Profile of(SparkContext context, Runner runner) throws IOException {
-        LongAdder taskMillis = new LongAdder();
-        SparkListener listener = new SparkListener() {
-            @Override
-            public void onTaskEnd(SparkListenerTaskEnd task) {
-                taskMillis.add(task.taskMetrics().executorRunTime());
-            }
-        };
+    /** Runs a Spark query again and again. */
+    public static Profile of(Runner runner) throws IOException {
         Path file = Files.createTempFile(EmbeddedSpark.temporaryFolder(), "profile", ".jfr");
         Duration elapsed = Duration.ZERO;
-        context.addSparkListener(listener);
+        Duration inTasks = Duration.ZERO;
         try (Recording recording = new Recording()) {
             recording.enable(IN_JAVA).withPeriod(PERIOD);
             recording.enable(IN_NATIVE).withPeriod(PERIOD);
             recording.start();
             while (elapsed.compareTo(LENGTH) < 0) {
-                elapsed = elapsed.plus(runner.run().cost().time());
+                Cost cost = runner.run().cost();
+                elapsed = elapsed.plus(cost.time());
+                inTasks = inTasks.plus(cost.taskTime());
             }
             recording.dump(file);
-        } finally {
-            context.removeSparkListener(listener);
         }
-        return of(RecordingFile.readAllEvents(file), taskMillis.doubleValue() / (Engines.CORES * elapsed.toMillis()));
+        return of(RecordingFile.readAllEvents(file), (double) inTasks.toNanos() / (Engines.CORES * elapsed.toNanos()));
     }
 
     private static Profile of(List<RecordedEvent> samples, double inTasks) {

@@ -2,12 +2,12 @@ package dev.bedroll.bench.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.bedroll.bench.workload.Tables;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.duckdb.DuckDBAppender;
 
 /** Gives DuckDB the rows of the TPC-H generator, as the tables {@code tpch_lineitem}, {@code tpch_orders} and so on. */
@@ -18,7 +18,7 @@ final class TpchRows {
     static void createFor(String sql, double scaleFactor, DuckDb duck) {
         for (TpchTable<?> table : TpchTable.getTables()) {
             String name = "tpch_" + table.getTableName();
-            if (Pattern.compile("\\b" + name + "\\b").matcher(sql).find()) {
+            if (Tables.words(sql).contains(name)) {
                 create(name, table, scaleFactor, duck);
             }
         }

@@ -68,7 +68,7 @@ public final class Tables {
         return tablesIn(table.sql()).stream().filter(earlier::contains).toList();
     }
 
-    private static Set<String> words(String sql) {
+    public static Set<String> words(String sql) {
         return NON_WORD.splitAsStream(sql).collect(Collectors.toSet());
     }
 }

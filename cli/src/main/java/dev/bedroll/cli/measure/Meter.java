@@ -21,7 +21,7 @@ public final class Meter {
         long start = System.nanoTime();
         T result = work.get();
         Duration time = Duration.ofNanos(System.nanoTime() - start);
-        return new Measured<>(result, new Cost(time, BytesRead.soFar() - bytesBefore, 0, 0));
+        return new Measured<>(result, new Cost(time, Duration.ZERO, BytesRead.soFar() - bytesBefore, 0, 0));
     }
 
     /** Measures work in {@code session}, which must have {@link BytesRead#settings}. */
@@ -49,6 +49,7 @@ public final class Meter {
     }
 
     private static final class TaskTotals extends SparkListener {
+        private long millis;
         private long bytesShuffled;
         private long rowsScanned;
         private long mostRowsScanned;
@@ -57,6 +58,7 @@ public final class Meter {
         public synchronized void onTaskEnd(SparkListenerTaskEnd task) {
             TaskMetrics metrics = task.taskMetrics();
             if (metrics != null) {
+                millis += metrics.executorRunTime();
                 bytesShuffled += metrics.shuffleWriteMetrics().bytesWritten();
                 long rows = metrics.inputMetrics().recordsRead();
                 rowsScanned += rows;
@@ -66,7 +68,7 @@ public final class Meter {
 
         synchronized Cost addTo(Cost cost) {
             double share = rowsScanned == 0 ? 0 : (double) mostRowsScanned / rowsScanned;
-            return new Cost(cost.time(), cost.bytesRead(), bytesShuffled, share);
+            return new Cost(cost.time(), Duration.ofMillis(millis), cost.bytesRead(), bytesShuffled, share);
         }
     }
 }
