@@ -1,6 +1,7 @@
 package dev.bedroll.fuzz;
 
 import dev.bedroll.testing.Seeds;
+import dev.bedroll.testing.TestSpark;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -59,14 +60,7 @@ final class RandomSettings {
         settings.keySet()
                 .retainAll(List.of(
                         SQLConf.ANSI_ENABLED().key(), SQLConf.CASE_SENSITIVE().key()));
-        settings.putAll(Map.of(
-                "spark.sql.adaptive.enabled", "false",
-                "spark.sql.codegen.wholeStage", "false",
-                "spark.sql.codegen.factoryMode", "NO_CODEGEN",
-                "spark.sql.files.minPartitionNum", "1",
-                "spark.sql.parquet.enableVectorizedReader", "false",
-                "spark.sql.planChangeValidation", "false",
-                "spark.sql.shuffle.partitions", "1"));
+        settings.putAll(TestSpark.QUICKEST);
         return settings;
     }
 }

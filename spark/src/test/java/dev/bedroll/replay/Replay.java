@@ -79,12 +79,19 @@ abstract class Replay {
     }
 
     private void compare(SqlTestFile file, Fixtures fixtures) {
-        Map<Integer, Answer> stock = run(stock(4), file, fixtures, i -> true);
         SparkSession bedroll =
                 TestSpark.newSession(Stream.concat(extensions.stream(), Stream.of(new BedrollExtensions()))
                         .toList());
         bedroll.conf().unset(SQLConf.SHUFFLE_PARTITIONS().key());
         Map<Integer, Answer> ours = run(bedroll, file, fixtures, i -> true);
+        Map<Integer, Answer> stock = run(interpretedStock(), file, fixtures, i -> true);
+        List<Integer> unsettled = stock.keySet().stream()
+                .filter(i -> !stock.get(i).equals(ours.get(i)))
+                .toList();
+        if (!unsettled.isEmpty()) {
+            Map<Integer, Answer> compiled = rerun(stock(4), file, fixtures, unsettled);
+            unsettled.forEach(i -> stock.put(i, compiled.get(i)));
+        }
 
         List<Integer> differing = new ArrayList<>();
         for (int i = 0; i < stock.size(); i++) {
@@ -101,11 +108,7 @@ abstract class Replay {
         // What Spark does not promise, it changes itself with the time or with its number of partitions.
         for (int partitions : new int[] {2, 1}) {
             if (!differing.isEmpty()) {
-                Map<Integer, Answer> again = run(
-                        stock(partitions),
-                        file,
-                        fixtures,
-                        i -> differing.contains(i) || !file.statements().get(i).onlyReads());
+                Map<Integer, Answer> again = rerun(stock(partitions), file, fixtures, differing);
                 List<Integer> varying = differing.stream()
                         .filter(i -> !again.get(i).equals(stock.get(i)))
                         .filter(i -> ours.get(i).resemblesEither(stock.get(i), again.get(i)))
@@ -138,6 +141,21 @@ abstract class Replay {
         spark.conf().set(SQLConf.SHUFFLE_PARTITIONS().key(), partitions);
         spark.conf().set(SQLConf.COALESCE_PARTITIONS_ENABLED().key(), partitions != 2);
         return spark;
+    }
+
+    private SparkSession interpretedStock() {
+        SparkSession spark = TestSpark.newSession(extensions);
+        TestSpark.QUICKEST.forEach(spark.conf()::set);
+        return spark;
+    }
+
+    /** Runs the statements at these {@code places}, and all that they may depend on. */
+    private Map<Integer, Answer> rerun(SparkSession spark, SqlTestFile file, Fixtures fixtures, List<Integer> places) {
+        return run(
+                spark,
+                file,
+                fixtures,
+                i -> places.contains(i) || !file.statements().get(i).onlyReads());
     }
 
     /** The answers of the chosen statements, by their places. */

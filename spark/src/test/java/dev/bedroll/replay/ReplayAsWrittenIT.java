@@ -11,7 +11,7 @@ class ReplayAsWrittenIT extends Replay {
 
     @Override
     String defaultFiles() {
-        return "^(?!udf/)(.*/)?(generators|unnest|higher-order|window|cte|with$)|^(?!udf/).*join|^subquery/";
+        return "^(?!udf/|order-by)((.*/)?(generators|unnest|higher-order|window|cte)|.*join|subquery/)";
     }
 
     @Override

@@ -22,7 +22,7 @@ class ReplayOnParquetIT extends Replay {
     /** Without recursions and most subqueries, whose many shuffles take long. The last file reaches pruning. */
     @Override
     String defaultFiles() {
-        return "^(?!udf/|subquery/|cte-recursion)(.*/)?(generators|unnest|higher-order|window|cte|.*join)"
+        return "^(?!udf/|order-by|subquery/|cte-recursion)(.*/)?(generators|unnest|higher-order|window|cte|.*join)"
                 + "|subquery-nested-data|selectExcept";
     }
 

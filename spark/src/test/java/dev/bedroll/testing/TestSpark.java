@@ -22,6 +22,16 @@ import scala.runtime.BoxedUnit;
 
 /** The one Spark context that all tests share. Each test gets a session of its own, with its own settings and views. */
 public final class TestSpark {
+    /** The settings under which stock Spark runs soonest on a few rows. They change no query's meaning. */
+    public static final Map<String, String> QUICKEST = Map.of(
+            "spark.sql.adaptive.enabled", "false",
+            "spark.sql.codegen.wholeStage", "false",
+            "spark.sql.codegen.factoryMode", "NO_CODEGEN",
+            "spark.sql.files.minPartitionNum", "1",
+            "spark.sql.parquet.enableVectorizedReader", "false",
+            "spark.sql.planChangeValidation", "false",
+            "spark.sql.shuffle.partitions", "1");
+
     private static final SparkSession ROOT = SparkSession.builder()
             .master("local[2]")
             .config("spark.sql.extensions", BedrollExtensions.class.getName())
