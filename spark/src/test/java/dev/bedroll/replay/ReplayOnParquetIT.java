@@ -19,11 +19,10 @@ class ReplayOnParquetIT extends Replay {
                         Settings.UNNEST_MAX_BATCH_ROWS.key(), "2"));
     }
 
-    /** Without recursions and most subqueries, whose many shuffles take long. The last file reaches pruning. */
+    /** Those with nested data, where the features have most to do. Shuffling every join of the others takes long. */
     @Override
     String defaultFiles() {
-        return "^(?!udf/|order-by|subquery/|cte-recursion)(.*/)?(generators|unnest|higher-order|window|cte|.*join)"
-                + "|subquery-nested-data|selectExcept";
+        return "^(generators|unnest|higher-order|extract-value|selectExcept)|subquery-nested-data";
     }
 
     @Override
