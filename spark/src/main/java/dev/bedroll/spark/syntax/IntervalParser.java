@@ -10,7 +10,6 @@ import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserUtils;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
 import org.apache.spark.sql.execution.SparkSqlAstBuilder;
 import org.apache.spark.sql.execution.SparkSqlParser;
@@ -83,7 +82,8 @@ final class IntervalParser extends SparkSqlParser {
             CommonTokenStream stream = (CommonTokenStream) parser.getTokenStream();
             stream.fill();
             for (Token operator : OperatorTokens.in(stream.getTokens())) {
-                ((WritableToken) operator).setType(SqlBaseLexer.NSEQ);
+                // By name, as the constant would be compiled in, and any keyword that a Spark adds shifts it.
+                ((WritableToken) operator).setType(parser.getTokenType("NSEQ"));
                 foundOperators = true;
             }
             return rule.apply(parser);
