@@ -1,5 +1,7 @@
 package dev.bedroll.spark.catalyst;
 
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
@@ -80,6 +82,15 @@ public final class Expressions {
     /** Whether {@code generator} makes a row of each element of its children, which are arrays or maps. */
     public static boolean isUnnest(Expression generator) {
         return generator instanceof ExplodeBase || generator instanceof Inline || SparkVersion.isUnnest(generator);
+    }
+
+    /** The collection that {@code test} requires to have elements, as Spark's filter ahead of an unnest does. */
+    public static Optional<Expression> requiredNonEmpty(Expression test) {
+        return test instanceof GreaterThan greater
+                        && greater.left() instanceof Size size
+                        && greater.right().equals(new Literal(0, DataTypes.IntegerType))
+                ? Optional.of(size.child())
+                : Optional.empty();
     }
 
     /** Whether code generated for {@code expression} hands some of its input to Spark's interpreter. */

@@ -77,6 +77,6 @@ record FairSplitter(ScanWeights weights, int slots, boolean packs) implements Re
 
     @Override
     public String toString() {
-        return (packs ? "packed" : "fair") + " splits for " + slots + " slots";
+        return "fair splits for " + slots + " slots";
     }
 }

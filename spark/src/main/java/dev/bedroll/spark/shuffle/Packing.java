@@ -1,5 +1,7 @@
 package dev.bedroll.spark.shuffle;
 
+import org.apache.spark.internal.config.ConfigEntry;
+import java.util.Optional;
 import dev.bedroll.spark.catalyst.Expressions;
 import dev.bedroll.spark.catalyst.PassThroughExec;
 import dev.bedroll.spark.catalyst.Stages;
@@ -52,12 +54,20 @@ final class Packing {
 
     private Packing() {}
 
-    /** Whether the work of {@code stage} follows the weights of its scan, and the user has not sized its tasks. */
-    static boolean isSafeIn(SparkPlan stage) {
-        return Stream.of(SQLConf.FILES_MAX_PARTITION_BYTES(), SQLConf.FILES_MIN_PARTITION_NUM())
-                        .noneMatch(setting -> stage.conf().contains(setting.key()))
-                && Cluster.slots(stage.session()) >= stage.sparkContext().defaultParallelism()
-                && Stages.operators(stage).stream().allMatch(Packing::isLightAndEven);
+    /** Why the scan in {@code stage} must keep as many waves of tasks as Spark gave it, if it must. */
+    static Optional<String> obstacle(SparkPlan stage) {
+        for (ConfigEntry<?> size : List.of(SQLConf.FILES_MAX_PARTITION_BYTES(), SQLConf.FILES_MIN_PARTITION_NUM())) {
+            if (stage.conf().contains(size.key())) {
+                return Optional.of(size.key() + " is set");
+            }
+        }
+        if (Cluster.slots(stage.session()) < stage.sparkContext().defaultParallelism()) {
+            return Optional.of("the target is below the cluster's cores");
+        }
+        return Stages.operators(stage).stream()
+                .filter(operator -> !isLightAndEven(operator))
+                .findFirst()
+                .map(operator -> "the work of its " + operator.nodeName() + " may be costly or uneven");
     }
 
     private static boolean isLightAndEven(SparkPlan operator) {
@@ -93,9 +103,6 @@ final class Packing {
 
     /** The tests that Spark itself adds ahead of a join or an unnest. */
     private static boolean dropsOnlyEmptyValues(Expression test) {
-        return test instanceof IsNotNull
-                || (test instanceof GreaterThan greater
-                        && greater.left() instanceof Size
-                        && greater.right().equals(new Literal(0, DataTypes.IntegerType)));
+        return test instanceof IsNotNull || Expressions.requiredNonEmpty(test).isPresent();
     }
 }

@@ -1,5 +1,7 @@
 package dev.bedroll.spark.shuffle;
 
+import java.util.function.Function;
+import java.util.Optional;
 import dev.bedroll.core.shuffle.FairSplits;
 import dev.bedroll.spark.catalyst.FileTasks;
 import dev.bedroll.spark.catalyst.Plans;
@@ -46,45 +48,51 @@ public final class SplitSources implements UnaryOperator<SparkPlan> {
             return plan;
         }
         boolean seesPartitions = Trees.exists(plan, FileTasks::seesPartitions);
-        return Trees.transformUp(
-                plan,
-                node -> node instanceof ShuffleExchangeExec
-                        ? node.mapChildren(stage -> split(stage, seesPartitions, Packing.isSafeIn(stage)))
-                        : node);
+        UnaryOperator<SparkPlan> splitScans = stage -> mapScans(
+                stage,
+                scan -> seesPartitions ? decline(scan, "the query's values depend on its tasks") : split(scan, stage));
+        return Trees.transformUp(plan, node -> node instanceof ShuffleExchangeExec ? node.mapChildren(splitScans::apply) : node);
     }
 
-    private static SparkPlan split(SparkPlan operator, boolean seesPartitions, boolean packs) {
+    /** Applies {@code rule} to the scans of one stage, except those under a limit and those that are split already. */
+    private static SparkPlan mapScans(SparkPlan operator, Function<FileSourceScanExec, SparkPlan> rule) {
         if (Stages.isInput(operator) || operator instanceof ResplitScanExec || operator instanceof BaseLimitExec) {
             return operator;
         }
-        if (!(operator instanceof FileSourceScanExec scan)) {
-            return operator.mapChildren(child -> split(child, seesPartitions, packs));
-        }
-        if (seesPartitions || !FileTasks.areFree(scan)) {
-            return decline(
-                    scan, seesPartitions ? "the query's values depend on its tasks" : "its partitions are fixed");
-        }
-        return ScanWeights.of(scan).map(weights -> split(scan, weights, packs)).orElse(scan);
+        return operator instanceof FileSourceScanExec scan
+                ? rule.apply(scan)
+                : operator.mapChildren(child -> mapScans(child, rule));
     }
 
-    private static SparkPlan split(FileSourceScanExec scan, ScanWeights weights, boolean packs) {
+    private static SparkPlan split(FileSourceScanExec scan, SparkPlan stage) {
+        if (!FileTasks.areFree(scan)) {
+            return decline(scan, "its partitions are fixed");
+        }
+        ScanWeights weights = ScanWeights.of(scan).orElse(null);
+        if (weights == null) {
+            return scan;
+        }
         int slots = Cluster.slots(scan.session());
-        FairSplitter splitter = new FairSplitter(weights, slots, packs);
+        Optional<String> againstPacking = Packing.obstacle(stage);
+        FairSplitter splitter = new FairSplitter(weights, slots, againstPacking.isEmpty());
         List<List<PartitionedFile>> sparks = FileTasks.planned(scan);
         double[] before = sparks.stream().mapToDouble(weights::of).toArray();
         double[] after =
                 splitter.resplit(sparks).stream().mapToDouble(weights::of).toArray();
         double total = Arrays.stream(before).sum();
-        String bottleneck = weights.heaviestGroup() > MIN_SPEED_UP * total / slots
+        String remarks = weights.heaviestGroup() > MIN_SPEED_UP * total / slots
                 ? "; one row group, which cannot be split, has " + percent(weights.heaviestGroup() / total)
                 : "";
+        if (before.length > slots && againstPacking.isPresent()) {
+            remarks += "; not packed, as " + againstPacking.get();
+        }
         if (duration(before, slots) <= MIN_SPEED_UP * duration(after, slots)) {
-            return decline(scan, "no division would be much faster than " + describe(before) + bottleneck);
+            return decline(scan, "no division would be much faster than " + describe(before) + remarks);
         }
         SparkPlan resplit = new ResplitScanExec(splitter, scan);
         Decisions.record(
                 resplit,
-                Decision.taken(FEATURE, subject(scan), describe(after) + ", for " + describe(before) + bottleneck));
+                Decision.taken(FEATURE, subject(scan), describe(after) + ", for " + describe(before) + remarks));
         return resplit;
     }
 

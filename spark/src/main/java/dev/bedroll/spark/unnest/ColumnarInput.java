@@ -158,13 +158,9 @@ final class ColumnarInput {
         if (expansion.outer() || collections.size() > 1) {
             return false;
         }
-        Expression collection = collections.get(0);
-        return (filter instanceof IsNotNull notNull
-                        && pickedFrom(notNull.child()).semanticEquals(collection))
-                || (filter instanceof GreaterThan greater
-                        && greater.left() instanceof Size size
-                        && pickedFrom(size.child()).semanticEquals(collection)
-                        && greater.right().equals(new Literal(0, DataTypes.IntegerType)));
+        Optional<Expression> tested =
+                filter instanceof IsNotNull notNull ? Optional.of(notNull.child()) : Expressions.requiredNonEmpty(filter);
+        return tested.filter(value -> pickedFrom(value).semanticEquals(collections.get(0))).isPresent();
     }
 
     private boolean readsSource(Expression expression) {

@@ -1,5 +1,6 @@
 package dev.bedroll.spark.shuffle;
 
+import dev.bedroll.spark.decision.Decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.testing.Outcome;
@@ -38,8 +39,14 @@ class PackingTest {
         spark.read().parquet(FOLDER).createOrReplaceTempView("t");
     }
 
+    private Decision split(String sql) {
+        return Outcome.checked(spark, sql).decisions().stream()
+                .filter(decision -> decision.feature().equals("split"))
+                .findFirst()
+                .orElseThrow();
+    }
+
     private List<Long> rowsOfEachScanTask(String sql) throws TimeoutException {
-        Outcome.checked(spark, sql);
         return TaskLog.of(spark, () -> spark.sql(sql).collect()).stream()
                 .filter(stage -> stage.stream().mapToLong(Long::longValue).sum() == 80)
                 .findFirst()
@@ -55,6 +62,7 @@ class PackingTest {
                 "SELECT /*+ MERGE(t) */ name FROM t JOIN range(5) USING (id)"
             })
     void aLightStageRunsInOneWave(String sql) throws TimeoutException {
+        assertThat(split(sql).toString()).matches("split taken: .*: 2 tasks, .*, for 8 tasks, .*");
         assertThat(rowsOfEachScanTask(sql)).containsExactly(40L, 40L);
     }
 
@@ -70,18 +78,20 @@ class PackingTest {
     void unevenOrCostlyWorkKeepsItsTasks(String sql) throws TimeoutException {
         spark.udf().register("twice", (UDF1<Long, Long>) id -> 2 * id, DataTypes.LongType);
 
+        assertThat(split(sql).detail()).matches(".*; not packed, as the work of its \\w+ may be costly or uneven");
         assertThat(rowsOfEachScanTask(sql)).hasSize(8);
     }
 
     @ParameterizedTest
     @CsvSource({
-        "spark.sql.files.maxPartitionBytes, 128m",
-        "spark.sql.files.minPartitionNum, 8",
-        "spark.bedroll.shuffle.targetPartitions, 1"
+        "spark.sql.files.maxPartitionBytes, 128m, maxPartitionBytes is set",
+        "spark.sql.files.minPartitionNum, 8, minPartitionNum is set",
+        "spark.bedroll.shuffle.targetPartitions, 1, the target is below"
     })
-    void aSettingKeepsTheTasks(String key, String value) throws TimeoutException {
+    void aSettingKeepsTheTasks(String key, String value, String reason) throws TimeoutException {
         spark.conf().set(key, value);
 
+        assertThat(split("SELECT sum(id) FROM t").detail()).contains("not packed", reason);
         assertThat(rowsOfEachScanTask("SELECT sum(id) FROM t")).hasSize(8);
     }
 }
