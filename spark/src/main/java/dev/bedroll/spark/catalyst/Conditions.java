@@ -1,5 +1,6 @@
 package dev.bedroll.spark.catalyst;
 
+import java.util.stream.Stream;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 
@@ -27,20 +28,34 @@ public final class Conditions {
         boolean holds(InternalRow row);
     }
 
-    /** {@code conditions} must be bound. */
-    public Conditions(List<Expression> conditions, int partition) {
-        tests = conditions.stream().map(condition -> test(condition, partition)).toArray(Test[]::new);
+    private Conditions(Stream<Test> tests) {
+        this.tests = tests.toArray(Test[]::new);
     }
 
-    private static Test test(Expression condition, int partition) {
-        BasePredicate predicate = compile(GuardVectorNulls.in(condition));
-        predicate.initialize(partition);
+    /** For rows that hold their own values. {@code conditions} must be bound. */
+    public static Conditions onRows(List<Expression> conditions, int partition) {
+        return new Conditions(conditions.stream().map(condition -> predicate(condition, partition)::eval));
+    }
+
+    /** For the rows of a batch. {@code conditions} must be bound. */
+    public static Conditions onVectors(List<Expression> conditions, int partition) {
+        return new Conditions(conditions.stream().map(condition -> testOnVectors(condition, partition)));
+    }
+
+    private static Test testOnVectors(Expression condition, int partition) {
+        BasePredicate predicate = predicate(GuardVectorNulls.in(condition), partition);
         if (!(predicate instanceof InterpretedPredicate || Expressions.isPartlyInterpreted(condition))) {
             return predicate::eval;
         }
         // Spark never interprets on vectors, where its interpreter would take an array's nulls for values.
         UnsafeProjection copier = copierOfInputs(condition);
-        return row -> predicate.eval(row instanceof ColumnarBatchRow ? copier.apply(row) : row);
+        return row -> predicate.eval(copier.apply(row));
+    }
+
+    private static BasePredicate predicate(Expression condition, int partition) {
+        BasePredicate predicate = compile(condition);
+        predicate.initialize(partition);
+        return predicate;
     }
 
     private static BasePredicate compile(Expression condition) {

@@ -24,13 +24,12 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** The same value, copied if a vector in it has a null number. See {@link GuardVectorNulls}. */
-public final class ReadableNulls extends JavaExpression {
-    private final Expression child;
+public final class ReadableNulls extends SameValue {
     private transient @Nullable Predicate<Object> hasNull;
     private transient @Nullable UnsafeProjection copier;
 
     public ReadableNulls(Expression child) {
-        this.child = child;
+        super(child);
     }
 
     /** Whether the type has, at any depth, an array or a map of primitive values that may be null. */
@@ -123,21 +122,6 @@ public final class ReadableNulls extends JavaExpression {
     @Override
     public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
         return new ReadableNulls(children.head());
-    }
-
-    @Override
-    public DataType dataType() {
-        return child.dataType();
-    }
-
-    @Override
-    public boolean nullable() {
-        return child.nullable();
-    }
-
-    @Override
-    public boolean nullIntolerant() {
-        return true;
     }
 
     @Override

@@ -51,7 +51,7 @@ public final class Joiner {
         this.task = task;
         this.kind = task.kind();
         this.passes = passes;
-        this.residual = new Conditions(task.residual(), context.partitionId());
+        this.residual = Conditions.onRows(task.residual(), context.partitionId());
         this.probe = new UnsafeRow(task.probeWidth());
         this.build = new UnsafeRow(task.buildWidth());
         this.pair = new JoinedRow(probe, build);

@@ -1,9 +1,9 @@
 package dev.bedroll.spark.unnest;
 
+import dev.bedroll.spark.catalyst.SameValue;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
 import dev.bedroll.spark.catalyst.Code;
-import dev.bedroll.spark.catalyst.JavaExpression;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -20,8 +20,7 @@ import scala.collection.immutable.Seq;
  * An expression over parent columns that keeps its value until the parent changes. It stays where it was written and
  * is first computed when Spark would have computed it, so it raises no error that Spark would not.
  */
-public final class OncePerParent extends JavaExpression {
-    private final Expression child;
+public final class OncePerParent extends SameValue {
     private final Expression parentNumber;
     /** Parents are numbered from above 0, so a new instance has seen none. */
     private transient long lastParent;
@@ -29,7 +28,7 @@ public final class OncePerParent extends JavaExpression {
     private transient @Nullable Object lastValue;
 
     public OncePerParent(Expression child, Expression parentNumber) {
-        this.child = child;
+        super(child);
         this.parentNumber = parentNumber;
     }
 
@@ -46,21 +45,6 @@ public final class OncePerParent extends JavaExpression {
     @Override
     public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
         return new OncePerParent(children.head(), children.last());
-    }
-
-    @Override
-    public DataType dataType() {
-        return child.dataType();
-    }
-
-    @Override
-    public boolean nullable() {
-        return child.nullable();
-    }
-
-    @Override
-    public boolean nullIntolerant() {
-        return true;
     }
 
     @Override

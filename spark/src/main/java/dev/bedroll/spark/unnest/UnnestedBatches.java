@@ -39,7 +39,7 @@ final class UnnestedBatches implements Iterator<ColumnarBatch> {
         this.expansion = unnester.expansion();
         this.collections =
                 unnester.collections().stream().map(CollectionReader::new).toArray(CollectionReader[]::new);
-        this.filters = new Conditions(unnester.filters(), partition);
+        this.filters = Conditions.onVectors(unnester.filters(), partition);
         this.offsets = new int[collections.length];
         this.lengths = new int[collections.length];
         boolean counts =
