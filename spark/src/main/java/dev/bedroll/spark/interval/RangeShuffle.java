@@ -39,8 +39,7 @@ final class RangeShuffle {
                         classTag(UnsafeRow.class))
                 .setSerializer(new UnsafeRowSerializer(0, null))
                 .toJavaRDD()
-                // The serializer uses its buffer again.
-                .map(received -> received._2().copy().getBytes());
+                .map(received -> BlockCodec.decode(received._2().getBytes()));
     }
 
     private static final class Dealer {
@@ -85,7 +84,8 @@ final class RangeShuffle {
             for (int partition : inUse) {
                 dealt.add(new Tuple2<>(
                         partition,
-                        Block.asRow(requireNonNull(writers[partition]).finish())));
+                        Block.asRow(BlockCodec.encode(
+                                requireNonNull(writers[partition]).finish()))));
             }
             inUse.clear();
             return dealt;
