@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** CSV and JSON as people save them. */
@@ -46,6 +47,20 @@ class TextFilesTest {
             out.write(utf8(text));
         }
         return bytes.toByteArray();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+            a.csv   # chrom,start,end|01,5,9
+            a.bed   # 01 5 9
+            a.jsonl # {"chrom": "01", "start": 5, "end": 9}
+            """)
+    void aFileMayAlsoHoldItsPartitionColumn(String name, String lines) throws IOException {
+        Path partition = Files.createDirectory(folder.resolve("chrom=01"));
+        Files.writeString(partition.resolve(name), lines.replace('|', '\n').replace("01 5 9", "01\t5\t9"));
+
+        assertThat(Outcome.csv("SELECT chrom, start, end FROM '" + folder + "'").lines())
+                .containsExactly("chrom,start,end", "01,5,9");
     }
 
     static Stream<Arguments> forms() throws IOException {

@@ -1,5 +1,7 @@
 package dev.bedroll.cli.sql;
 
+import dev.bedroll.cli.files.DelimitedFormat;
+import dev.bedroll.spark.bed.BedFormat;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
@@ -7,6 +9,8 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
 import org.apache.spark.sql.sources.BaseRelation;
@@ -36,17 +40,30 @@ public final class TextPartitions implements RelationProvider, org.apache.spark.
         List<String> text = List.of(options.apply(COLUMNS).split("/", -1));
         DataFrameReader reader =
                 context.sparkSession().read().format(options.apply(SOURCE)).options(options);
-        StructType schema = new StructType(
-                Arrays.stream(reader.load(options.apply(PATH)).schema().fields())
-                        .map(column -> text.contains(column.name())
-                                ? DataTypes.createStructField(column.name(), DataTypes.StringType, true)
-                                : column)
-                        .toArray(StructField[]::new));
-        return ((LogicalRelation) reader.schema(schema)
-                        .load(options.apply(PATH))
-                        .queryExecution()
-                        .analyzed())
-                .relation();
+        HadoopFsRelation inferred = relation(reader, options);
+        StructType schema = new StructType(Arrays.stream(inferred.schema().fields())
+                .map(column -> text.contains(column.name())
+                        ? DataTypes.createStructField(column.name(), DataTypes.StringType, true)
+                        : column)
+                .toArray(StructField[]::new));
+        HadoopFsRelation typed = relation(reader.schema(schema), options);
+        if (!(typed.fileFormat() instanceof DelimitedFormat || typed.fileFormat() instanceof BedFormat)) {
+            return typed;
+        }
+        // Spark takes the partition columns out of a given schema. These files may hold them too, and go by position.
+        return new HadoopFsRelation(
+                typed.location(),
+                typed.partitionSchema(),
+                inferred.dataSchema(),
+                typed.bucketSpec(),
+                typed.fileFormat(),
+                typed.options(),
+                context.sparkSession());
+    }
+
+    private static HadoopFsRelation relation(DataFrameReader reader, Map<String, String> options) {
+        LogicalPlan plan = reader.load(options.apply(PATH)).queryExecution().analyzed();
+        return (HadoopFsRelation) ((LogicalRelation) plan).relation();
     }
 
     @Override
