@@ -94,3 +94,15 @@ FROM a WHERE 1 = (;
 -- new syntax
 -- rows (true,false)
 SELECT struct(9 AS end, 1 AS start) INTERSECTS (2, 3) AS named, (9 AS end, 1 AS start) INTERSECTS (2, 3) AS tuple;
+
+-- case a-struct-is-read-by-name-on-the-right-too
+-- new syntax
+-- rows (true,true,true)
+SELECT (2, 3) INTERSECTS (struct(9 AS end, 1 AS start)) AS enclosed,
+  (2, 3) INTERSECTS ANY(named_struct('end', 9, 'start', 1)) AS any_named,
+  (2, 3) INTERSECTS ANY((7, 8), struct(9 AS end, 1 AS start)) AS any_mixed;
+
+-- case a-struct-without-those-names-is-read-by-position
+-- new syntax
+-- rows (true,false)
+SELECT (2, 3) INTERSECTS ANY(struct(1, 9)) AS ascending, (2, 3) INTERSECTS (named_struct('b', 9, 'a', 1)) AS inverted;

@@ -1,12 +1,9 @@
 package dev.bedroll.spark.syntax;
 
-import static dev.bedroll.spark.catalyst.Scala.seqOf;
-
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.WritableToken;
-import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserUtils;
@@ -39,13 +36,7 @@ final class IntervalParser extends SparkSqlParser {
                     : ParserUtils.withOrigin(
                             comparison,
                             Option.empty(),
-                            () -> IntervalTest.of(operator, operand(comparison.left), operand(comparison.right)));
-        }
-
-        /** A tuple and a call of {@code struct} parse alike, but only a tuple is read by position. */
-        private Expression operand(SqlBaseParser.ValueExpressionContext written) {
-            Expression operand = expression(written);
-            return written.getStart().getText().matches("(?i)(named_)?struct") ? new Coalesce(seqOf(operand)) : operand;
+                            () -> IntervalTest.of(operator, expression(comparison.left), expression(comparison.right)));
         }
     };
 

@@ -6,7 +6,9 @@ import static dev.bedroll.spark.catalyst.Scala.seqOf;
 import dev.bedroll.spark.catalyst.JavaExpression;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Or;
@@ -43,14 +45,32 @@ public final class IntervalTest extends JavaExpression {
                     .map(region -> of(operator, left, region))
                     .toList());
         }
+        Expression first = marked(left);
+        Expression second = marked(right);
         // Tuples need no names resolved, so they serve even where the analyzer does not run Bedroll's rules.
-        if (left instanceof CreateNamedStruct a
-                && right instanceof CreateNamedStruct b
+        if (first instanceof CreateNamedStruct a
+                && second instanceof CreateNamedStruct b
                 && a.valExprs().size() == 2
                 && b.valExprs().size() == 2) {
             return operator.over(list(a.valExprs()), list(b.valExprs()));
         }
-        return new IntervalTest(operator, left, right, false);
+        return new IntervalTest(operator, first, second, false);
+    }
+
+    /** Wraps a call of {@code struct}, which would resolve to the same as a tuple, though its names count. */
+    private static Expression marked(Expression operand) {
+        boolean callsStruct = operand instanceof UnresolvedFunction call
+                ? call.nameParts().last().matches("(?i)(named_)?struct")
+                : operand instanceof CreateNamedStruct
+                        && operand.getTagValue(FunctionRegistry.FUNC_ALIAS()).isDefined();
+        return callsStruct ? new Coalesce(seqOf(operand)) : operand;
+    }
+
+    /** What {@link #marked} wrapped, or else {@code operand}. */
+    static Expression unmarked(Expression operand) {
+        return operand instanceof Coalesce && operand.children().size() == 1
+                ? operand.children().head()
+                : operand;
     }
 
     /** A balanced tree, since a long chain would overflow the stack. */

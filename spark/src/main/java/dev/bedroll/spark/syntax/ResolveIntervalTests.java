@@ -89,11 +89,7 @@ public final class ResolveIntervalTests implements UnaryOperator<LogicalPlan> {
                 && operand.eval(null) instanceof UTF8String text) {
             return Optional.of(region(test, text.toString()));
         }
-        if (operand instanceof CreateNamedStruct tuple
-                && Set.of(2, 3).contains(tuple.valExprs().size())) {
-            return Optional.of(list(tuple.valExprs()));
-        }
-        if (operand.dataType() instanceof StructType struct) {
+        if (!isTuple(operand) && operand.dataType() instanceof StructType struct) {
             List<String> names = Arrays.stream(struct.fieldNames())
                     .map(field -> field.toLowerCase(Locale.ROOT))
                     .toList();
@@ -104,10 +100,18 @@ public final class ResolveIntervalTests implements UnaryOperator<LogicalPlan> {
                         .toList());
             }
         }
+        if (isTuple(IntervalTest.unmarked(operand))) {
+            return Optional.of(list(((CreateNamedStruct) IntervalTest.unmarked(operand)).valExprs()));
+        }
         throw Errors.analysis(
                 test,
                 test.operator + " takes (start, end), interval, or a region such as 'chr1:1000-2000', not "
                         + operand.sql() + " of type " + operand.dataType().simpleString());
+    }
+
+    private static boolean isTuple(Expression operand) {
+        return operand instanceof CreateNamedStruct tuple
+                && Set.of(2, 3).contains(tuple.valExprs().size());
     }
 
     /** A single position is the interval of that one base. */
