@@ -66,7 +66,13 @@ class CompareTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'${spark.bedroll.enabled}'", "IF(${spark.bedroll.enabled}, 1e-9, 1.001e-9)"})
+    @ValueSource(
+            strings = {
+                "'${spark.bedroll.enabled}'",
+                "IF(${spark.bedroll.enabled}, 1e-9, 1.001e-9)",
+                "explode(IF(${spark.bedroll.enabled}, array(5D, -5D), array(7D, -7D)))",
+                "explode(IF(${spark.bedroll.enabled}, array(2D, 8D), array(4D, 4D)))"
+            })
     void failsIfTheRowsDiffer(String value) {
         Outcome outcome = Outcome.of("compare", "-c", "SET spark.bedroll.enabled=true; SELECT 1e12, " + value);
 

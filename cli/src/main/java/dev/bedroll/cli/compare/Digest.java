@@ -57,7 +57,9 @@ record Digest(long rows, long hash, double weighted, double magnitude) implement
                 }
             }
             long hash = XXH64.hashUnsafeWords(row.getBaseObject(), row.getBaseOffset(), row.getSizeInBytes(), 0);
-            total = total.plus(new Digest(1, hash, sum * (1.5 + (double) hash / 0x1p64), magnitude));
+            // Bent, or the values of rows that are otherwise equal could cancel out, as 5 and -5 do.
+            double bent = sum + Math.cos(sum) / 2;
+            total = total.plus(new Digest(1, hash, bent * (1.5 + (double) hash / 0x1p64), magnitude));
         }
         return total;
     }
