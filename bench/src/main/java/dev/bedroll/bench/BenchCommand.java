@@ -200,6 +200,10 @@ public final class BenchCommand implements Callable<Integer> {
             List<Contender> contenders = chosenQueries(benchCase).stream()
                     .map(query -> new Contender(query.variant(), engines.prepare(benchCase, query)))
                     .toList();
+            if (runs == null && report.measured().isEmpty()) {
+                // The first contender of the first case would otherwise pay alone for warming Java up.
+                Schedule.BY_SPEED.warm(contenders);
+            }
             (runs == null ? Schedule.BY_SPEED : Schedule.fixed(runs)).run(contenders);
             report.finished(benchCase, contenders);
             if (profile && contenders.get(0).variant() == Variant.BEDROLL) {

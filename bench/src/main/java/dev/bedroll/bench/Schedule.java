@@ -21,9 +21,17 @@ record Schedule(Duration warmUp, Duration budget, int minRuns, int maxRuns) {
     }
 
     void run(List<Contender> contenders) {
-        int[] runs = contenders.stream().mapToInt(this::warmAndCountRuns).toArray();
+        warm(contenders);
+        if (maxRuns > 0) {
+            contenders.forEach(Contender::measure);
+            measureTheRest(contenders);
+        }
+    }
+
+    private void measureTheRest(List<Contender> contenders) {
+        int[] runs = contenders.stream().mapToInt(this::runsWithinBudget).toArray();
         int rounds = Arrays.stream(runs).max().orElse(0);
-        for (int round = 1; round <= rounds; round++) {
+        for (int round = 2; round <= rounds; round++) {
             for (int turn = 0; turn < runs.length; turn++) {
                 // Every other round runs backwards, so that no contender always follows the same one.
                 int i = round % 2 == 1 ? turn : runs.length - 1 - turn;
@@ -34,15 +42,18 @@ record Schedule(Duration warmUp, Duration budget, int minRuns, int maxRuns) {
         }
     }
 
-    private int warmAndCountRuns(Contender contender) {
-        Duration spent = Duration.ZERO;
-        Duration last;
-        int warmRuns = 0;
-        do {
-            last = contender.warm();
-            spent = spent.plus(last);
-            warmRuns++;
-        } while (spent.compareTo(warmUp) < 0 && warmRuns < maxRuns);
-        return (int) Math.max(minRuns, Math.min(maxRuns, budget.toNanos() / Math.max(1, last.toNanos())));
+    void warm(List<Contender> contenders) {
+        for (Contender contender : contenders) {
+            Duration spent = contender.warm();
+            for (int runs = 1; spent.compareTo(warmUp) < 0 && runs < maxRuns; runs++) {
+                spent = spent.plus(contender.warm());
+            }
+        }
+    }
+
+    /** By a measured run, as the only run to warm up may have been a very slow first one. */
+    private int runsWithinBudget(Contender contender) {
+        long nanos = contender.best().orElseThrow().time().toNanos();
+        return (int) Math.max(minRuns, Math.min(maxRuns, budget.toNanos() / Math.max(1, nanos)));
     }
 }

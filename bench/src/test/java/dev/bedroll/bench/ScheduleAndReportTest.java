@@ -64,7 +64,7 @@ class ScheduleAndReportTest {
         new Schedule(Duration.ofMillis(300), Duration.ofMillis(600), 2, 30)
                 .run(List.of(contender(Variant.BEDROLL, () -> 1, 100), contender(Variant.STOCK, () -> 1, 900)));
 
-        assertThat(order).hasToString("bbbs" + "bbbsbbsb");
+        assertThat(order).hasToString("bbbs" + "bs" + "bbbbsb");
     }
 
     @Test
