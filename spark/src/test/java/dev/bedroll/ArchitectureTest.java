@@ -18,7 +18,8 @@ class ArchitectureTest {
         "dev.bedroll.spark.config..",
         "dev.bedroll.spark.decision..",
         "dev.bedroll.spark.estimate..",
-        "dev.bedroll.spark.footer.."
+        "dev.bedroll.spark.footer..",
+        "dev.bedroll.spark.text.."
     };
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bedroll.spark.config.SparkRelease;
 import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.testing.Outcome;
-import dev.bedroll.testing.RandomAccess;
+import dev.bedroll.testing.RandomLeafQuery;
 import dev.bedroll.testing.RandomNested;
 import dev.bedroll.testing.Seeds;
 import dev.bedroll.testing.TestFolders;
@@ -93,7 +93,7 @@ class IcebergTest {
             spark.sql(
                     "REPLACE TABLE t USING iceberg AS SELECT id, " + RandomNested.values(columns) + " FROM range(30)");
             for (int i = 0; i < 5; i++) {
-                assertThat(Outcome.checked(spark, new RandomAccess(random).query(columns))
+                assertThat(Outcome.checked(spark, new RandomLeafQuery(random).query(columns))
                                 .rows())
                         .isNotEmpty();
             }

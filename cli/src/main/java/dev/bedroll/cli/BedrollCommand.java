@@ -2,6 +2,7 @@ package dev.bedroll.cli;
 
 import static dev.bedroll.spark.catalyst.Scala.optional;
 
+import dev.bedroll.cli.compare.Comparison;
 import dev.bedroll.cli.compare.Findings;
 import dev.bedroll.cli.compare.ReportPage;
 import dev.bedroll.cli.compare.Subject;
@@ -146,7 +147,7 @@ public final class BedrollCommand implements Callable<Integer> {
             throws IOException {
         require(timeout == null || timeout > 0, "--timeout must be above 0");
         Duration limit = timeout == null ? null : Duration.ofMillis((long) (timeout * 1000));
-        return report(query, page, subject -> Findings.compare(subject, limit));
+        return report(query, page, subject -> Comparison.run(subject, limit));
     }
 
     @Command(

@@ -2,7 +2,7 @@ package dev.bedroll.fuzz;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.bedroll.spark.footer.Types;
+import dev.bedroll.spark.footer.LeafPaths;
 import dev.bedroll.testing.TestSpark;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ final class RandomUnnests {
         Value collection = values.collection(input.columns());
         Value second = values.collection(input.columns());
         List<Value> made = new ArrayList<>();
-        Types.parts(collection.type()).values().forEach(type -> made.add(values.fresh(type)));
+        LeafPaths.parts(collection.type()).values().forEach(type -> made.add(values.fresh(type)));
         String outer = random.nextInt(3) == 0 ? "OUTER " : "";
         String call = "explode(" + collection.sql() + ")";
         int form = random.nextInt(6);

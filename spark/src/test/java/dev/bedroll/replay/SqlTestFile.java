@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /**
  * One file of Spark's own SQL tests.
  *
- * @param settings those of its folder, and those that it and its imports ask for
+ * @param settings those of its folder, and those that it asks for
  */
 record SqlTestFile(String name, Map<String, String> settings, List<Statement> statements) {
     private static final Pattern RECORDED =

@@ -78,10 +78,7 @@ public record Outcome(List<String> rows, String schema, SparkPlan plan) {
     }
 
     public <T> List<T> operators(Class<T> type) {
-        return Plans.operators(plan).stream()
-                .filter(type::isInstance)
-                .map(type::cast)
-                .toList();
+        return Plans.operators(plan, type);
     }
 
     /** The names of the operators, parents first, without those that only wrap or convert. */

@@ -7,6 +7,7 @@ import dev.bedroll.spark.catalyst.ResplitScanExec;
 import dev.bedroll.spark.decision.Numbers;
 import dev.bedroll.spark.estimate.Estimate;
 import dev.bedroll.spark.estimate.Estimator;
+import dev.bedroll.spark.interval.PackIntervalsExec;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -70,7 +71,7 @@ final class PlanPicture {
         }
         if (operator instanceof Exchange
                 || operator instanceof ResplitScanExec
-                || operator.nodeName().equals("BedrollPackIntervals")) {
+                || operator instanceof PackIntervalsExec) {
             return inputs.get(0).bytes();
         }
         Estimate estimate = optional(operator.logicalLink()).map(estimator::of).orElse(null);

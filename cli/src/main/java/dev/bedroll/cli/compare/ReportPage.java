@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bedroll.cli.measure.Units;
 import dev.bedroll.spark.catalyst.Plans;
-import dev.bedroll.spark.footer.Types;
+import dev.bedroll.spark.footer.LeafPaths;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -93,8 +93,8 @@ public record ReportPage(Findings findings) {
                         scan.relation().location().rootPaths(), scan.relation().dataSchema()));
         StringBuilder html = new StringBuilder();
         for (FileSourceScanExec scan : scans(findings.on())) {
-            Set<List<String>> read = Types.leafPaths(scan.requiredSchema()).collect(Collectors.toSet());
-            List<List<String>> all = Types.leafPaths(tables.getOrDefault(
+            Set<List<String>> read = LeafPaths.of(scan.requiredSchema()).collect(Collectors.toSet());
+            List<List<String>> all = LeafPaths.of(tables.getOrDefault(
                             scan.relation().location().rootPaths(),
                             scan.relation().dataSchema()))
                     .toList();
@@ -113,10 +113,7 @@ public record ReportPage(Findings findings) {
     }
 
     private static List<FileSourceScanExec> scans(Findings.Side side) {
-        return Plans.operators(side.plan()).stream()
-                .filter(FileSourceScanExec.class::isInstance)
-                .map(FileSourceScanExec.class::cast)
-                .toList();
+        return Plans.operators(side.plan(), FileSourceScanExec.class);
     }
 
     private static String stages(Findings.Side side) {

@@ -3,6 +3,7 @@ package dev.bedroll.cli.compare;
 import static dev.bedroll.spark.catalyst.Scala.list;
 
 import dev.bedroll.cli.measure.Units;
+import dev.bedroll.spark.interval.JoinMetrics;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Tasks extends SparkListener {
         Map<String, Long> kernels = new TreeMap<>();
         for (AccumulableInfo metric : list(end.taskInfo().accumulables())) {
             String name = metric.name().getOrElse(() -> "");
-            if (name.matches("partitions (swept|binned|small enough to scan)")
+            if (JoinMetrics.countsPartitions(name)
                     && metric.update().getOrElse(() -> null) instanceof Long count
                     && count > 0) {
                 kernels.merge(name.substring("partitions ".length()), count, Long::sum);
@@ -50,7 +51,7 @@ final class Tasks extends SparkListener {
         return stages().stream().mapToLong(List::size).sum();
     }
 
-    /** A warning for each stage whose longest task takes over twice as long as its share of the {@code slots}. */
+    /** A warning for each stage whose longest task takes over twice the mean load of the other {@code slots}. */
     List<String> stragglers(int slots) {
         List<List<Task>> stages = stages();
         List<String> warnings = new ArrayList<>();

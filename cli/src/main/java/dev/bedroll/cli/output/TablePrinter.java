@@ -38,9 +38,7 @@ final class TablePrinter implements RowPrinter {
 
     @Override
     public void row(@Nullable String[] cells) throws IOException {
-        List<String> shown = Arrays.stream(cells)
-                .map(cell -> cell == null ? "NULL" : TerminalText.escape(cell))
-                .toList();
+        List<String> shown = Arrays.stream(cells).map(TerminalText::cell).toList();
         for (int i = 0; i < widths.length; i++) {
             int width = TerminalText.width(shown.get(i));
             headerDue |= width > widths[i];

@@ -3,10 +3,15 @@ package dev.bedroll.cli.output;
 import com.ibm.icu.lang.UCharacter;
 import com.ibm.icu.lang.UCharacter.EastAsianWidth;
 import com.ibm.icu.lang.UProperty;
+import org.jspecify.annotations.Nullable;
 
 /** Text as a terminal shows it. */
 public final class TerminalText {
     private TerminalText() {}
+
+    static String cell(@Nullable String value) {
+        return value == null ? "NULL" : escape(value);
+    }
 
     /** Spells out control characters, which would break a line or command the terminal. */
     public static String escape(String text) {

@@ -28,7 +28,7 @@ final class VerticalPrinter implements RowPrinter {
         out.write("-[ row " + ++rows + " ]-\n");
         for (int i = 0; i < cells.length; i++) {
             String cell = cells[i];
-            out.write(labels.get(i) + (cell == null ? "NULL" : TerminalText.escape(cell)) + "\n");
+            out.write(labels.get(i) + TerminalText.cell(cell) + "\n");
         }
     }
 }

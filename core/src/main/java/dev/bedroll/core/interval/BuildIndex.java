@@ -68,7 +68,7 @@ public final class BuildIndex {
                 }
             }
             if (!sorted) {
-                intervals.sortAlone(from, to);
+                intervals.sortWithOwnScratch(from, to);
                 sorted = true;
             }
             return Algorithm.SWEEP;

@@ -110,7 +110,7 @@ public final class Intervals {
     }
 
     /** As {@link #sort}, while other threads use or sort other ranges. */
-    void sortAlone(int from, int to) {
+    void sortWithOwnScratch(int from, int to) {
         IntervalSort.sort(records, from, to, new long[(to - from) * STRIDE]);
     }
 

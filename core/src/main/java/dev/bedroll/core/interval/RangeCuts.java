@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RangeCuts implements Serializable {
     /** Fewer ranges are used if more would copy over this share of the intervals. */
-    private static final double MAX_COPIES = 0.1;
+    private static final double MAX_COPIED_SHARE = 0.1;
 
     private final long[] cuts;
     private final int partitions;
@@ -41,7 +41,7 @@ public final class RangeCuts implements Serializable {
                             .distinct()
                             .toArray(),
                     partitions);
-            if (ranges == needed || cuts.copies(sample) <= MAX_COPIES * sample.size()) {
+            if (ranges == needed || cuts.copies(sample) <= MAX_COPIED_SHARE * sample.size()) {
                 return cuts;
             }
         }

@@ -27,7 +27,7 @@ public final class FairSplits {
                 tooSmall = capacity;
             }
         }
-        // No task can be lighter than the heaviest piece, but the others need not be filled up to it.
+        // The heaviest task is no lighter than the heaviest piece, but the others need not be filled up to it.
         return fill(weights, enough);
     }
 

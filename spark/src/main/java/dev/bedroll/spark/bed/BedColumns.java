@@ -2,6 +2,7 @@ package dev.bedroll.spark.bed;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 
+import dev.bedroll.spark.text.TextInput;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -52,7 +53,7 @@ final class BedColumns {
     private int width;
 
     /** The most columns that every row so far can fill, counting empty fields at its end. */
-    private int widest = Integer.MAX_VALUE;
+    private int fillableByAll = Integer.MAX_VALUE;
 
     private BedColumns(Path file) {
         String extension = StringUtils.substringAfterLast(TextInput.uncompressed(file.getName()), '.');
@@ -73,8 +74,8 @@ final class BedColumns {
     }
 
     private void fit(BedLines line) {
-        width = line.fields() <= widest ? Math.max(width, line.fields()) : width;
-        widest = Math.min(widest, line.fieldsWithEmpty());
+        width = line.fields() <= fillableByAll ? Math.max(width, line.fields()) : width;
+        fillableByAll = Math.min(fillableByAll, line.fieldsWithEmpty());
         for (int field = BED3.length(); field < Math.min(line.fields(), standard.size()); field++) {
             if (BedCursor.write(line, field, standard.get(field).dataType(), unused, -1)
                     && (field != STRAND || STRANDS.matcher(line.text(field)).matches())) {

@@ -1,5 +1,6 @@
 package dev.bedroll.spark.bed;
 
+import dev.bedroll.spark.text.TextTableFormat;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;

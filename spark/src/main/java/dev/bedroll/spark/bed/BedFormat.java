@@ -1,5 +1,7 @@
 package dev.bedroll.spark.bed;
 
+import dev.bedroll.spark.text.TextInput;
+import dev.bedroll.spark.text.TextTableFormat;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -1,5 +1,7 @@
 package dev.bedroll.spark.bed;
 
+import dev.bedroll.spark.text.BadRowException;
+import dev.bedroll.spark.text.TextInput;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,2 +1,2 @@
-/** The {@code bed} data source, and what any reader of text files needs. */
+/** The {@code bed} data source. */
 package dev.bedroll.spark.bed;

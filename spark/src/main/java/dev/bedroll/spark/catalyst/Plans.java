@@ -39,6 +39,10 @@ public final class Plans {
         return operators;
     }
 
+    public static <T> List<T> operators(SparkPlan plan, Class<T> kind) {
+        return operators(plan).stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
     /**
      * What an operator that gives only {@code output} may claim of its input's {@code partitioning}. A claim on a
      * column that is gone would be taken to be about the next column of that id, as in a join with the same table.

@@ -51,7 +51,7 @@ public final class Estimate {
             groups *= expressions()
                     .span(key)
                     .filter(span -> !(key.dataType() instanceof FractionalType))
-                    .map(span -> span.max() - span.min() + 2)
+                    .map(span -> span.max() - span.min() + 2) // Both ends, and null.
                     .orElse(rows.count());
         }
         return Math.min(rows.count(), groups);

@@ -1,5 +1,6 @@
 package dev.bedroll.spark.estimate;
 
+import dev.bedroll.spark.catalyst.Expressions;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
@@ -12,8 +13,6 @@ import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.catalyst.expressions.Size;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.FractionalType;
 
 /** The share of rows that a condition keeps, if values are spread evenly between their bounds. */
@@ -23,9 +22,7 @@ final class Selectivity {
     /** NaN if unknown. Tests for null and for empty collections, which Spark adds itself, are taken to keep all. */
     static double of(Expression condition, ExpressionSizes sizes) {
         if (condition instanceof IsNotNull
-                || (condition instanceof GreaterThan greater
-                        && greater.left() instanceof Size
-                        && greater.right().equals(new Literal(0, DataTypes.IntegerType)))) {
+                || Expressions.requiredNonEmpty(condition).isPresent()) {
             return 1;
         }
         if (condition instanceof And and) {

@@ -1,9 +1,9 @@
 package dev.bedroll.spark.estimate;
 
 import dev.bedroll.spark.footer.Bounds;
+import dev.bedroll.spark.footer.LeafPaths;
 import dev.bedroll.spark.footer.LeafStatistics;
 import dev.bedroll.spark.footer.ScanStatistics;
-import dev.bedroll.spark.footer.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -61,7 +61,7 @@ final class Sizes {
     static ValueSize inFooters(ScanStatistics footers, List<String> path, DataType type) {
         if (type instanceof StructType struct) {
             return new ValueSize.Struct(Arrays.stream(struct.fields())
-                    .map(field -> inFooters(footers, Types.step(path, field.name()), field.dataType()))
+                    .map(field -> inFooters(footers, LeafPaths.step(path, field.name()), field.dataType()))
                     .toList());
         }
         if (!partsOf(type).isEmpty()) {
@@ -69,8 +69,8 @@ final class Sizes {
             return new ValueSize.Repeated(
                     fanOut.orElse(GUESSED_ELEMENTS),
                     fanOut.isPresent(),
-                    Types.parts(type).entrySet().stream()
-                            .map(part -> inFooters(footers, Types.step(path, part.getKey()), part.getValue()))
+                    LeafPaths.parts(type).entrySet().stream()
+                            .map(part -> inFooters(footers, LeafPaths.step(path, part.getKey()), part.getValue()))
                             .toList());
         }
         Optional<LeafStatistics> leaf = footers.leaf(path);
@@ -176,6 +176,6 @@ final class Sizes {
     private static List<DataType> partsOf(DataType type) {
         return type instanceof StructType
                 ? List.of()
-                : List.copyOf(Types.parts(type).values());
+                : List.copyOf(LeafPaths.parts(type).values());
     }
 }

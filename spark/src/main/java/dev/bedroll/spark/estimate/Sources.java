@@ -3,8 +3,8 @@ package dev.bedroll.spark.estimate;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.optional;
 
-import dev.bedroll.spark.footer.Confidence;
 import dev.bedroll.spark.footer.ParquetFiles;
+import dev.bedroll.spark.footer.ScanStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -52,7 +52,7 @@ final class Sources {
         }
         return ParquetFiles.of(leaf, filters)
                 .flatMap(ParquetFiles::statistics)
-                .filter(footers -> footers.confidence() != Confidence.LOW)
+                .filter(ScanStatistics::isReliable)
                 .map(footers -> new Estimate(
                         Rows.exactly((double) footers.rows()),
                         leaf,

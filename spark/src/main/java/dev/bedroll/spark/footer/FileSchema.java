@@ -15,8 +15,7 @@ import org.apache.parquet.schema.Type.Repetition;
 
 /** A Parquet schema as Spark sees it, by the format's backward-compatibility rules for lists and maps. */
 final class FileSchema {
-    private static final String ELEMENT = "element";
-    private static final List<String> MAP_STEPS = List.of("key", "value");
+    private static final List<String> MAP_STEPS = List.of(LeafPaths.KEY, LeafPaths.VALUE);
 
     private final List<Field> leaves = new ArrayList<>();
     private final List<List<String>> physicalPaths;
@@ -43,7 +42,7 @@ final class FileSchema {
     private Field struct(GroupType group, List<String> path, Levels levels) {
         List<Field> members = new ArrayList<>();
         for (Type member : group.getFields()) {
-            List<String> memberPath = append(path, member.getName());
+            List<String> memberPath = LeafPaths.step(path, member.getName());
             members.add(
                     member.isRepetition(Repetition.REPEATED)
                             ? twoLevelList(member, memberPath, levels)
@@ -67,7 +66,7 @@ final class FileSchema {
             if (annotation instanceof ListLogicalTypeAnnotation) {
                 return isElement(repeated, group.getName())
                         ? twoLevelList(repeated, path, levels)
-                        : collection(repeated.asGroupType(), List.of(ELEMENT), path, levels);
+                        : collection(repeated.asGroupType(), List.of(LeafPaths.ELEMENT), path, levels);
             }
             boolean isMap =
                     annotation instanceof MapLogicalTypeAnnotation || annotation instanceof MapKeyValueTypeAnnotation;
@@ -79,7 +78,7 @@ final class FileSchema {
     }
 
     private Field twoLevelList(Type element, List<String> path, Levels outer) {
-        Field child = value(element, append(path, ELEMENT), outer);
+        Field child = value(element, LeafPaths.step(path, LeafPaths.ELEMENT), outer);
         return Field.parent(path, Kind.TWO_LEVEL_LIST, enter(element, outer), List.of(child), leaves.size());
     }
 
@@ -88,7 +87,7 @@ final class FileSchema {
         Levels levels = enter(repeated, outer);
         List<Field> children = new ArrayList<>();
         for (int i = 0; i < repeated.getFieldCount(); i++) {
-            children.add(value(repeated.getType(i), append(path, steps.get(i)), levels));
+            children.add(value(repeated.getType(i), LeafPaths.step(path, steps.get(i)), levels));
         }
         return Field.parent(path, Kind.COLLECTION, levels, children, leaves.size());
     }
@@ -106,11 +105,5 @@ final class FileSchema {
             case OPTIONAL -> new Levels(outer.repetition(), outer.definition() + 1);
             case REPEATED -> new Levels(outer.repetition() + 1, outer.definition() + 1);
         };
-    }
-
-    private static List<String> append(List<String> path, String step) {
-        List<String> longer = new ArrayList<>(path);
-        longer.add(step);
-        return List.copyOf(longer);
     }
 }

@@ -90,7 +90,7 @@ final class FooterParser {
         if (group.isSetSorting_columns()) {
             for (SortingColumn key : group.getSorting_columns()) {
                 List<String> path = schema.leaves().get(key.getColumn_idx()).path();
-                keys.add(new SortKey(path, key.isDescending(), key.isNulls_first()));
+                keys.add(new SortKey(path, key.isDescending()));
             }
         }
         return keys;

@@ -2,22 +2,14 @@ package dev.bedroll.spark.footer;
 
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.apache.parquet.schema.PrimitiveType;
 
 /**
  * One leaf over a whole scan. Counts are extrapolated from the sample; a file that lacks the leaf adds nothing to them.
  *
- * @param type the physical type and logical type annotation, in the first sampled file that has the leaf
  * @param values see {@link ColumnChunk#values}
  * @param nulls see {@link ColumnChunk#nulls}; empty if any sampled chunk does not say
  * @param bounds of the sampled files only; empty if a chunk with values has none, or the files' types differ
  * @param inEverySampledFile false where the schema has evolved
  */
 public record LeafStatistics(
-        PrimitiveType type,
-        long values,
-        OptionalLong nulls,
-        long compressedBytes,
-        long uncompressedBytes,
-        Optional<Bounds> bounds,
-        boolean inEverySampledFile) {}
+        long values, OptionalLong nulls, long compressedBytes, Optional<Bounds> bounds, boolean inEverySampledFile) {}

@@ -24,10 +24,6 @@ public final class RowGroup {
         return offset;
     }
 
-    public long compressedBytes() {
-        return compressedBytes;
-    }
-
     /** Parquet's reader gives a row group to the one split whose byte range holds this position. */
     public long midpoint() {
         return offset + compressedBytes / 2;

@@ -13,7 +13,7 @@ import org.apache.hadoop.fs.FileStatus;
  * <p>The files are laid end to end in the order of their paths, and evenly spaced points fall on them. A file stands
  * for the bytes around its points, so a large file is never missed and a tiny one never counts for much.
  */
-record Sample(List<Member> members, int listedFiles, Confidence confidence) {
+record Sample(List<Member> members, boolean reliable) {
     /** Both are powers of two, so that fewer points are always a subset of more. */
     static final int MIN_POINTS = 4;
 
@@ -45,7 +45,7 @@ record Sample(List<Member> members, int listedFiles, Confidence confidence) {
                 .sorted(Comparator.comparing(file -> file.getPath().toUri().getRawPath()))
                 .toList();
         if (files.isEmpty()) {
-            return Optional.of(new Sample(List.of(), 0, Confidence.EXACT));
+            return Optional.of(new Sample(List.of(), true));
         }
         double totalBytes =
                 (double) files.stream().mapToLong(FileStatus::getLen).sum();
@@ -58,7 +58,7 @@ record Sample(List<Member> members, int listedFiles, Confidence confidence) {
             return Optional.empty();
         }
         if (members.size() == files.size()) {
-            return Optional.of(new Sample(members, files.size(), Confidence.EXACT));
+            return Optional.of(new Sample(members, true));
         }
         double readableShare =
                 members.stream().mapToDouble(Member::representedBytes).sum() / totalBytes;
@@ -66,7 +66,7 @@ record Sample(List<Member> members, int listedFiles, Confidence confidence) {
                 .map(member -> new Member(member.footer(), member.scale() / readableShare))
                 .toList();
         boolean sound = readableShare >= MIN_READABLE_SHARE && relativeError(scaled, totalBytes) <= MAX_RELATIVE_ERROR;
-        return Optional.of(new Sample(scaled, files.size(), sound ? Confidence.HIGH : Confidence.LOW));
+        return Optional.of(new Sample(scaled, sound));
     }
 
     private static List<Choice> choose(List<FileStatus> files, double totalBytes, int points) {

@@ -31,13 +31,9 @@ public final class ScanStatistics {
         this.loader = loader;
     }
 
-    public Confidence confidence() {
-        return sample.confidence();
-    }
-
-    /** How many files the scan has. */
-    public int files() {
-        return sample.listedFiles();
+    /** False if the sampled files disagree widely on their rows per byte, or many were unreadable. */
+    public boolean isReliable() {
+        return sample.reliable();
     }
 
     /** The footers behind these statistics, in the order of their paths. */
@@ -62,34 +58,18 @@ public final class ScanStatistics {
         boolean nullsKnown =
                 chunks.stream().allMatch(scaled -> scaled.chunk().nulls().isPresent());
         return Optional.of(new LeafStatistics(
-                type,
                 values,
                 nullsKnown ? OptionalLong.of(values - total(chunks, ColumnChunk::nonNullValues)) : OptionalLong.empty(),
                 total(chunks, ColumnChunk::compressedBytes),
-                total(chunks, ColumnChunk::uncompressedBytes),
                 Optional.ofNullable(bounds(chunks, type)),
                 leaves.size() == sample.members().size()));
     }
 
-    /** The bytes on disk of all leaves at or under {@code path}. */
-    public OptionalLong compressedBytes(List<String> path) {
-        List<Occurrence> found = find(path, field -> true);
-        return found.isEmpty()
-                ? OptionalLong.empty()
-                : OptionalLong.of(total(chunks(found), ColumnChunk::compressedBytes));
-    }
-
     /**
-     * The bytes of the non-null values of all leaves at or under {@code path} once decoded, without offsets, lengths or
-     * null flags. Strings are exact where the writer left size statistics. Otherwise they are estimated, which for a
+     * The mean decoded bytes of one non-null value of a leaf, without offset, length or null flag; 0 if there is none.
+     * Strings are exact where the writer left size statistics. Otherwise they are estimated, which for a
      * dictionary-encoded leaf reads the page headers of one file, once.
      */
-    public OptionalLong decodedBytes(List<String> path) {
-        List<Occurrence> found = find(path, field -> true);
-        return found.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Math.round(decodedBytesOf(chunks(found))));
-    }
-
-    /** The mean decoded bytes of one non-null value of a leaf, as in {@link #decodedBytes}; 0 if there is none. */
     public OptionalDouble meanWidth(List<String> path) {
         List<Occurrence> leaves = find(path, Field::isLeaf);
         if (leaves.isEmpty()) {

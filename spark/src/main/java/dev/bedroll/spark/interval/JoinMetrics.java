@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bedroll.core.interval.Algorithm;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Map;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /** What an interval join counts as it runs. */
-record JoinMetrics(Map<String, SQLMetric> byKey) implements Serializable {
+public record JoinMetrics(Map<String, SQLMetric> byKey) implements Serializable {
     static final String OUTPUT_ROWS = "numOutputRows";
     static final String SKIPPED = "rowGroupsSkipped";
     static final String COPIES = "copies";
@@ -30,6 +31,11 @@ record JoinMetrics(Map<String, SQLMetric> byKey) implements Serializable {
             "partitions binned",
             keyOf(Algorithm.SCAN),
             "partitions small enough to scan");
+
+    /** Whether {@code label} is that of one algorithm's count of partitions. */
+    public static boolean countsPartitions(String label) {
+        return Arrays.stream(Algorithm.values()).anyMatch(algorithm -> label.equals(LABELS.get(keyOf(algorithm))));
+    }
 
     private static String keyOf(Algorithm algorithm) {
         return switch (algorithm) {

@@ -10,6 +10,7 @@ import dev.bedroll.spark.footer.Bounds;
 import dev.bedroll.spark.footer.LeafStatistics;
 import dev.bedroll.spark.footer.ParquetFiles;
 import dev.bedroll.spark.footer.ScanStatistics;
+import dev.bedroll.spark.footer.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -135,7 +136,7 @@ record ScanSide(
                     && ends.flatMap(LeafStatistics::bounds).orElse(null) instanceof Bounds.OfLong last) {
                 text.append(" from ").append(first.min()).append(" to ").append(last.max());
             }
-            if (statistics.sortOrder().stream().anyMatch(key -> key.path().equals(List.of(start.name())))) {
+            if (statistics.sortOrder().stream().anyMatch(new SortKey(List.of(start.name()), false)::equals)) {
                 text.append(", sorted");
             }
         }

@@ -1,7 +1,7 @@
 package dev.bedroll.spark.prune;
 
 import dev.bedroll.core.prune.Need;
-import dev.bedroll.spark.footer.Types;
+import dev.bedroll.spark.footer.LeafPaths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,14 +32,15 @@ final class LeafChooser {
             return need;
         }
         if (type instanceof ArrayType array) {
-            return new Need.Elements(complete(Types.step(path, "element"), array.elementType(), need.element(), true));
+            return new Need.Elements(
+                    complete(LeafPaths.step(path, LeafPaths.ELEMENT), array.elementType(), need.element(), true));
         }
         if (type instanceof MapType map) {
             return new Need.Entries(
                     layout.narrowsKeys()
-                            ? complete(Types.step(path, "key"), map.keyType(), need.key(), false)
+                            ? complete(LeafPaths.step(path, LeafPaths.KEY), map.keyType(), need.key(), false)
                             : Need.ALL,
-                    complete(Types.step(path, "value"), map.valueType(), need.value(), false));
+                    complete(LeafPaths.step(path, LeafPaths.VALUE), map.valueType(), need.value(), false));
         }
         return type instanceof StructType struct ? completeStruct(path, struct, need, isElement) : Need.ALL;
     }
@@ -60,7 +61,9 @@ final class LeafChooser {
         kept.forEach((ordinal, inner) -> {
             StructField field = fields[ordinal];
             completed.add(new Need.Field(
-                    ordinal, field.name(), complete(Types.step(path, field.name()), field.dataType(), inner, false)));
+                    ordinal,
+                    field.name(),
+                    complete(LeafPaths.step(path, field.name()), field.dataType(), inner, false)));
         });
         return Need.ofFields(completed);
     }
@@ -70,7 +73,7 @@ final class LeafChooser {
         double least = 0;
         for (int i = 0; i < struct.length(); i++) {
             StructField field = struct.fields()[i];
-            double cost = shapeCost(Types.step(path, field.name()), field.dataType());
+            double cost = shapeCost(LeafPaths.step(path, field.name()), field.dataType());
             if (!taken.contains(i) && (cheapest < 0 || cost < least)) {
                 cheapest = i;
                 least = cost;
@@ -82,15 +85,15 @@ final class LeafChooser {
     /** The cost of the least that can be read of a value. A map is read by a key leaf and a value leaf. */
     private double shapeCost(List<String> path, DataType type) {
         if (type instanceof ArrayType array) {
-            return shapeCost(Types.step(path, "element"), array.elementType());
+            return shapeCost(LeafPaths.step(path, LeafPaths.ELEMENT), array.elementType());
         }
         if (type instanceof MapType map) {
-            return shapeCost(Types.step(path, "key"), map.keyType())
-                    + shapeCost(Types.step(path, "value"), map.valueType());
+            return shapeCost(LeafPaths.step(path, LeafPaths.KEY), map.keyType())
+                    + shapeCost(LeafPaths.step(path, LeafPaths.VALUE), map.valueType());
         }
         if (type instanceof StructType struct) {
             return Arrays.stream(struct.fields())
-                    .mapToDouble(field -> shapeCost(Types.step(path, field.name()), field.dataType()))
+                    .mapToDouble(field -> shapeCost(LeafPaths.step(path, field.name()), field.dataType()))
                     .min()
                     .orElse(Double.POSITIVE_INFINITY);
         }

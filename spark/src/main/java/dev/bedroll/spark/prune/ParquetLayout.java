@@ -2,10 +2,10 @@ package dev.bedroll.spark.prune;
 
 import dev.bedroll.spark.footer.Field;
 import dev.bedroll.spark.footer.FileFooter;
+import dev.bedroll.spark.footer.LeafPaths;
 import dev.bedroll.spark.footer.LeafStatistics;
 import dev.bedroll.spark.footer.ParquetFiles;
 import dev.bedroll.spark.footer.ScanStatistics;
-import dev.bedroll.spark.footer.Types;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -93,17 +93,17 @@ final class ParquetLayout implements Layout {
         if (type instanceof ArrayType array
                 && array.elementType() instanceof StructType struct
                 && footer.field(path).filter(Field::isTwoLevelList).isPresent()) {
-            List<String> element = Types.step(path, "element");
+            List<String> element = LeafPaths.step(path, LeafPaths.ELEMENT);
             if (Arrays.stream(struct.fieldNames())
                             .filter(name ->
-                                    footer.field(Types.step(element, name)).isPresent())
+                                    footer.field(LeafPaths.step(element, name)).isPresent())
                             .count()
                     < 2) {
                 return false;
             }
         }
-        return Types.parts(type).entrySet().stream()
-                .allMatch(part -> keepsTwoLevelLists(footer, Types.step(path, part.getKey()), part.getValue()));
+        return LeafPaths.parts(type).entrySet().stream()
+                .allMatch(part -> keepsTwoLevelLists(footer, LeafPaths.step(path, part.getKey()), part.getValue()));
     }
 
     /** False also if there are too many files to tell, a footer is unreadable, or fields are not found by name. */
@@ -115,9 +115,10 @@ final class ParquetLayout implements Layout {
     }
 
     private static boolean keepsStructs(FileFooter footer, List<String> path, DataType type) {
-        List<Boolean> storedParts = Types.parts(type).entrySet().stream()
-                .filter(part -> footer.field(Types.step(path, part.getKey())).isPresent())
-                .map(part -> keepsStructs(footer, Types.step(path, part.getKey()), part.getValue()))
+        List<Boolean> storedParts = LeafPaths.parts(type).entrySet().stream()
+                .filter(part ->
+                        footer.field(LeafPaths.step(path, part.getKey())).isPresent())
+                .map(part -> keepsStructs(footer, LeafPaths.step(path, part.getKey()), part.getValue()))
                 .toList();
         return footer.field(path).isEmpty()
                 || !NestedTypes.isNested(type)

@@ -32,7 +32,7 @@ public final class PruneNestedColumns implements UnaryOperator<LogicalPlan> {
             return plan;
         }
         List<Decision> decisions = new ArrayList<>();
-        LogicalPlan pruned = Twins.separate(new PlanPruner(decisions::add, new SharedCtes())
+        LogicalPlan pruned = CopiedIds.separate(new PlanPruner(decisions::add, new SharedCtes())
                 .prune(plan, Demand.allOf(plan))
                 .plan());
         Decisions.recordThroughout(pruned, decisions);

@@ -2,6 +2,7 @@ package dev.bedroll.spark.pullup;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 
+import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.spark.decision.Decisions;
@@ -16,9 +17,12 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 
 /** Chooses the cut at which an exchange moves the fewest bytes, and says whether the gain is worth it. */
 final class CostGate {
+    static final String FEATURE = "pullUp";
+
     /** With fewer parents than this for each partition, dealing out parents does not spread their rows evenly. */
     private static final int MIN_PARENTS_PER_PARTITION = 16;
 
@@ -38,15 +42,24 @@ final class CostGate {
         this.estimator = estimator;
     }
 
+    /** Whether the chain under {@code operator} is still to be judged, or now has a finished stage to be judged by. */
+    static boolean awaitsVerdict(LogicalPlan operator, LogicalPlan top) {
+        List<LogicalPlan> chain = Cuts.chain(top);
+        if (chain.size() == 1 || chain.get(chain.size() - 1) instanceof Cleft) {
+            return false;
+        }
+        return Decisions.on(operator).stream()
+                        .noneMatch(decision -> decision.feature().equals(FEATURE))
+                || Trees.exists(top, LogicalQueryStage.class::isInstance);
+    }
+
     /**
      * The verdict on the chain that ends in {@code top}, if it is to be lifted. A refusal is recorded on its {@code
-     * consumer}.
-     *
-     * @param evenOver over how many partitions an exchange without keys spreads its rows, else 0
+     * consumer}. An exchange with keys has 0 {@code keylessPartitions}.
      */
     Optional<Verdict> approve(
-            LogicalPlan consumer, String exchange, LogicalPlan top, List<Expression> keys, int evenOver) {
-        Optional<Verdict> verdict = judge(exchange, top, keys, evenOver);
+            LogicalPlan consumer, String exchange, LogicalPlan top, List<Expression> keys, int keylessPartitions) {
+        Optional<Verdict> verdict = judge(exchange, top, keys, keylessPartitions);
         verdict.map(Verdict::decision)
                 .filter(decision -> !decision.taken())
                 .ifPresent(refusal -> Decisions.record(consumer, refusal));
@@ -54,7 +67,7 @@ final class CostGate {
     }
 
     /** Gives nothing if no part of the chain expands rows. */
-    private Optional<Verdict> judge(String exchange, LogicalPlan top, List<Expression> keys, int evenOver) {
+    private Optional<Verdict> judge(String exchange, LogicalPlan top, List<Expression> keys, int keylessPartitions) {
         List<Cut> cuts = Cuts.under(top, keys, estimator);
         if (cuts.isEmpty()) {
             return Optional.empty();
@@ -76,13 +89,14 @@ final class CostGate {
                     : "the chain multiplies bytes by " + Numbers.brief(growth);
             Optional<String> refusal = Settings.PULL_UP.get()
                     ? cut.obstacle(keys)
-                            .or(() -> always ? Optional.empty() : objection(cut, atCut, now, evenOver, numbers))
+                            .or(() ->
+                                    always ? Optional.empty() : objection(cut, atCut, now, keylessPartitions, numbers))
                     : Optional.of(Settings.PULL_UP.key() + " is false");
             verdicts.add(new Verdict(
                     cut,
                     Math.max(1, growth),
                     new Decision(
-                            PullRowLocalChainAboveExchange.FEATURE,
+                            FEATURE,
                             refusal.isEmpty(),
                             "[" + cut.describe() + "] above " + exchange,
                             refusal.orElse(always ? "the strategy is always" : numbers))));
@@ -93,7 +107,8 @@ final class CostGate {
                 .or(() -> Optional.of(verdicts.get(0)));
     }
 
-    private static Optional<String> objection(Cut cut, Estimate atCut, Estimate now, int evenOver, String numbers) {
+    private static Optional<String> objection(
+            Cut cut, Estimate atCut, Estimate now, int keylessPartitions, String numbers) {
         if (now.rows().guesses() > atCut.rows().guesses()) {
             return Optional.of("no statistics say how many rows the chain makes of one");
         }
@@ -108,10 +123,10 @@ final class CostGate {
             return Optional.of("the gain is under " + Numbers.brief(threshold) + " times: " + numbers);
         }
         double fanOut = now.rows().count() / atCut.rows().count();
-        boolean tooFew = atCut.rows().count() < (double) MIN_PARENTS_PER_PARTITION * evenOver
+        boolean tooFew = atCut.rows().count() < (double) MIN_PARENTS_PER_PARTITION * keylessPartitions
                 || (!atCut.rows().known() && fanOut > MAX_UNCOUNTED_FAN_OUT);
-        return evenOver > 1 && fanOut > 1 && tooFew
-                ? Optional.of("there may be too few parents to fill " + evenOver + " partitions evenly")
+        return keylessPartitions > 1 && fanOut > 1 && tooFew
+                ? Optional.of("there may be too few parents to fill " + keylessPartitions + " partitions evenly")
                 : Optional.empty();
     }
 

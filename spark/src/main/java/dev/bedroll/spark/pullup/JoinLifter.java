@@ -49,7 +49,7 @@ final class JoinLifter {
 
     LogicalPlan lift(Join join) {
         List<Boolean> open = list(join.children()).stream()
-                .map(side -> PullRowLocalChainAboveExchange.isOpen(join, side))
+                .map(side -> CostGate.awaitsVerdict(join, side))
                 .toList();
         return open.contains(true) && shuffles(join) ? lift(join, 0, open) : join;
     }
@@ -122,8 +122,7 @@ final class JoinLifter {
     }
 
     private static Decision aboveJoin(Cut cut, boolean taken, String reason) {
-        return new Decision(
-                PullRowLocalChainAboveExchange.FEATURE, taken, "[" + cut.describe() + "] above the join", reason);
+        return new Decision(CostGate.FEATURE, taken, "[" + cut.describe() + "] above the join", reason);
     }
 
     private static Join withSide(Join join, int side, LogicalPlan input) {

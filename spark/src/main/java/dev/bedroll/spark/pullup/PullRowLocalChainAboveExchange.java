@@ -42,8 +42,6 @@ import scala.collection.immutable.Seq;
  * element. The exchanges of joins and windows are not in a logical plan: see {@link JoinLifter} and {@link Cleft}.
  */
 public final class PullRowLocalChainAboveExchange implements UnaryOperator<LogicalPlan> {
-    static final String FEATURE = "pullUp";
-
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
         // A correlated subquery is yet to become a join of the outer plan.
@@ -60,17 +58,6 @@ public final class PullRowLocalChainAboveExchange implements UnaryOperator<Logic
         return new Pass(new Estimator()).rewrite(plan, plan instanceof Subquery);
     }
 
-    /** Whether the chain under {@code operator} is still to be judged, or now has a finished stage to be judged by. */
-    static boolean isOpen(LogicalPlan operator, LogicalPlan top) {
-        List<LogicalPlan> chain = Cuts.chain(top);
-        if (chain.size() == 1 || chain.get(chain.size() - 1) instanceof Cleft) {
-            return false;
-        }
-        return Decisions.on(operator).stream()
-                        .noneMatch(decision -> decision.feature().equals(FEATURE))
-                || Trees.exists(top, LogicalQueryStage.class::isInstance);
-    }
-
     private record Pass(Estimator estimator) {
         /** {@code limited} says that Spark has its own plans for a sort at the top of {@code plan}. */
         LogicalPlan rewrite(LogicalPlan plan, boolean limited) {
@@ -83,7 +70,8 @@ public final class PullRowLocalChainAboveExchange implements UnaryOperator<Logic
             if (node instanceof Join join) {
                 return new JoinLifter(estimator).lift(join);
             }
-            if (node.children().size() != 1 || !isOpen(node, node.children().head())) {
+            if (node.children().size() != 1
+                    || !CostGate.awaitsVerdict(node, node.children().head())) {
                 return node;
             }
             if (node instanceof Sort sort) {
@@ -102,15 +90,16 @@ public final class PullRowLocalChainAboveExchange implements UnaryOperator<Logic
                 return swap(node, name, keys, keys.isEmpty() ? exchange.numPartitions() : 0);
             }
             if (node instanceof Window window) {
-                return judge(node, "the window's shuffle", list(window.partitionSpec()), 0)
+                return approve(node, "the window's shuffle", list(window.partitionSpec()), 0)
                         .map(verdict -> Trees.withChild(node, Cleft.mark(verdict)))
                         .orElse(node);
             }
             return node;
         }
 
-        private LogicalPlan swap(LogicalPlan exchange, String name, List<Expression> keys, int evenOver) {
-            CostGate.Verdict verdict = judge(exchange, name, keys, evenOver).orElse(null);
+        private LogicalPlan swap(LogicalPlan exchange, String name, List<Expression> keys, int keylessPartitions) {
+            CostGate.Verdict verdict =
+                    approve(exchange, name, keys, keylessPartitions).orElse(null);
             if (verdict == null) {
                 return exchange;
             }
@@ -132,10 +121,10 @@ public final class PullRowLocalChainAboveExchange implements UnaryOperator<Logic
         }
 
         /** The verdict if the chain is to be lifted. A refusal is recorded. */
-        private Optional<CostGate.Verdict> judge(
-                LogicalPlan operator, String name, List<Expression> keys, int evenOver) {
+        private Optional<CostGate.Verdict> approve(
+                LogicalPlan operator, String name, List<Expression> keys, int keylessPartitions) {
             return new CostGate(estimator)
-                    .approve(operator, name, operator.children().head(), keys, evenOver);
+                    .approve(operator, name, operator.children().head(), keys, keylessPartitions);
         }
     }
 }

@@ -1,22 +1,19 @@
 package dev.bedroll.spark.shuffle;
 
-import org.apache.spark.internal.config.ConfigEntry;
-import java.util.Optional;
 import dev.bedroll.spark.catalyst.Expressions;
 import dev.bedroll.spark.catalyst.PassThroughExec;
 import dev.bedroll.spark.catalyst.Stages;
 import dev.bedroll.spark.estimate.Cluster;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
+import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.sql.catalyst.expressions.Ascii;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExtractValue;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Length;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
 import org.apache.spark.sql.catalyst.expressions.OctetLength;
@@ -32,7 +29,6 @@ import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
 
 /**

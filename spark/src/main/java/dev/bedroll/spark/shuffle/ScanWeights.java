@@ -4,9 +4,9 @@ import dev.bedroll.spark.catalyst.FileTasks;
 import dev.bedroll.spark.footer.ColumnChunk;
 import dev.bedroll.spark.footer.Field;
 import dev.bedroll.spark.footer.FileFooter;
+import dev.bedroll.spark.footer.LeafPaths;
 import dev.bedroll.spark.footer.ParquetFiles;
 import dev.bedroll.spark.footer.RowGroup;
-import dev.bedroll.spark.footer.Types;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,7 +43,7 @@ record ScanWeights(Map<String, List<Group>> groups, double perByte) implements S
             return Optional.empty();
         }
         List<FileFooter> footers = files.affordableFooters();
-        List<List<String>> leaves = Types.leafPaths(scan.requiredSchema()).toList();
+        List<List<String>> leaves = LeafPaths.of(scan.requiredSchema()).toList();
         Map<String, List<Group>> groups = new HashMap<>();
         footers.forEach(footer -> groups.put(FileTasks.nameOf(footer.file()), weigh(footer, leaves)));
         double weight = groups.values().stream()

@@ -1,7 +1,5 @@
 package dev.bedroll.spark.shuffle;
 
-import java.util.function.Function;
-import java.util.Optional;
 import dev.bedroll.core.shuffle.FairSplits;
 import dev.bedroll.spark.catalyst.FileTasks;
 import dev.bedroll.spark.catalyst.Plans;
@@ -15,6 +13,8 @@ import dev.bedroll.spark.estimate.Cluster;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.execution.BaseLimitExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
@@ -51,7 +51,8 @@ public final class SplitSources implements UnaryOperator<SparkPlan> {
         UnaryOperator<SparkPlan> splitScans = stage -> mapScans(
                 stage,
                 scan -> seesPartitions ? decline(scan, "the query's values depend on its tasks") : split(scan, stage));
-        return Trees.transformUp(plan, node -> node instanceof ShuffleExchangeExec ? node.mapChildren(splitScans::apply) : node);
+        return Trees.transformUp(
+                plan, node -> node instanceof ShuffleExchangeExec ? node.mapChildren(splitScans::apply) : node);
     }
 
     /** Applies {@code rule} to the scans of one stage, except those under a limit and those that are split already. */

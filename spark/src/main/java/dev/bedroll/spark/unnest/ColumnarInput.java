@@ -23,18 +23,14 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MapKeys;
 import org.apache.spark.sql.catalyst.expressions.MapValues;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.Size;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.types.DataTypes;
 import scala.collection.immutable.Seq;
 
 /**
@@ -158,9 +154,11 @@ final class ColumnarInput {
         if (expansion.outer() || collections.size() > 1) {
             return false;
         }
-        Optional<Expression> tested =
-                filter instanceof IsNotNull notNull ? Optional.of(notNull.child()) : Expressions.requiredNonEmpty(filter);
-        return tested.filter(value -> pickedFrom(value).semanticEquals(collections.get(0))).isPresent();
+        Optional<Expression> tested = filter instanceof IsNotNull notNull
+                ? Optional.of(notNull.child())
+                : Expressions.requiredNonEmpty(filter);
+        return tested.filter(value -> pickedFrom(value).semanticEquals(collections.get(0)))
+                .isPresent();
     }
 
     private boolean readsSource(Expression expression) {

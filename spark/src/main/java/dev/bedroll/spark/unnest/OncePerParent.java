@@ -1,9 +1,9 @@
 package dev.bedroll.spark.unnest;
 
-import dev.bedroll.spark.catalyst.SameValue;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
 import dev.bedroll.spark.catalyst.Code;
+import dev.bedroll.spark.catalyst.SameValue;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -11,7 +11,6 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.expressions.codegen.FalseLiteral$;
-import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;

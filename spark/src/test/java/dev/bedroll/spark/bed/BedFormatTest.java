@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdOutputStream;
+import dev.bedroll.spark.text.TextInput;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;

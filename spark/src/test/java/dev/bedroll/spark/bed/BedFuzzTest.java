@@ -2,6 +2,7 @@ package dev.bedroll.spark.bed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bedroll.spark.text.BadRowException;
 import dev.bedroll.testing.Seeds;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -51,7 +51,7 @@ class FileFooterTest {
                 assertThat(reader.getRowGroups()).hasSize(1);
                 BlockMetaData block = reader.getRowGroups().get(0);
                 assertThat(group.offset()).isEqualTo(block.getStartingPos());
-                assertThat(group.compressedBytes()).isEqualTo(block.getCompressedSize());
+                assertThat(group.midpoint()).isEqualTo(block.getStartingPos() + block.getCompressedSize() / 2);
             }
         }
     }
@@ -67,10 +67,10 @@ class FileFooterTest {
                         .setSorting_columns(List.of(byX, new SortingColumn(0, false, true))));
         Path byOne =
                 withFooter(unsorted, footer -> footer.getRow_groups().get(0).setSorting_columns(List.of(byX)));
-        SortKey x = new SortKey(path("s.x"), true, false);
+        SortKey x = new SortKey(path("s.x"), true);
 
         assertThat(footer(spark, byBoth).rowGroups().get(0).sortOrder())
-                .containsExactly(x, new SortKey(path("id"), false, true));
+                .containsExactly(x, new SortKey(path("id"), false));
         assertThat(statistics(spark, byBoth, byOne).sortOrder()).containsExactly(x);
         assertThat(statistics(spark, byBoth, unsorted).sortOrder()).isEmpty();
     }

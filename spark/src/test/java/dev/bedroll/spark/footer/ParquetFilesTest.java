@@ -145,7 +145,7 @@ class ParquetFilesTest {
 
     private static long rows(Optional<ParquetFiles> files) {
         ScanStatistics statistics = files.flatMap(ParquetFiles::statistics).orElseThrow();
-        assertThat(statistics.confidence()).isEqualTo(Confidence.EXACT);
+        assertThat(statistics.isReliable()).isTrue();
         return statistics.rows();
     }
 }

@@ -53,8 +53,7 @@ class SampleTest {
 
         assertThat(opened).hasValue(Sample.MAX_POINTS);
         assertThat(names(again)).isEqualTo(names(scan)).startsWith("00156").endsWith("09843");
-        assertThat(scan.files()).isEqualTo(10_000);
-        assertThat(scan.confidence()).isEqualTo(Confidence.HIGH);
+        assertThat(scan.isReliable()).isTrue();
         assertThat(scan.rows()).isEqualTo(100_000);
         assertThat(scan.elements(path("a"))).hasValue(300_000);
         assertThat(scan.leaf(path("id")).orElseThrow().values()).isEqualTo(100_000);
@@ -68,7 +67,7 @@ class SampleTest {
 
         assertThat(names(scan)).contains("00077");
         assertThat(scan.rows()).isCloseTo(199 * 100 + 50_000, withinPercentage(5));
-        assertThat(scan.confidence()).isEqualTo(Confidence.HIGH);
+        assertThat(scan.isReliable()).isTrue();
     }
 
     @Test
@@ -76,8 +75,8 @@ class SampleTest {
         Path sparse = write(spark.sql("SELECT 1 AS x"));
         Path dense = write(spark.sql("SELECT 1 AS x FROM range(10000)"));
 
-        assertThat(statistics(spark, listing(100, i -> i < 10 ? dense : sparse)).confidence())
-                .isEqualTo(Confidence.LOW);
+        assertThat(statistics(spark, listing(100, i -> i < 10 ? dense : sparse)).isReliable())
+                .isFalse();
     }
 
     @Test
@@ -87,8 +86,8 @@ class SampleTest {
 
         ScanStatistics oneBad = statistics(spark, listing(10, i -> i == 3 ? bad : good));
         assertThat(oneBad.rows()).isEqualTo(100);
-        assertThat(oneBad.confidence()).isEqualTo(Confidence.HIGH);
-        assertThat(statistics(spark, good, bad).confidence()).isEqualTo(Confidence.LOW);
+        assertThat(oneBad.isReliable()).isTrue();
+        assertThat(statistics(spark, good, bad).isReliable()).isFalse();
         assertThat(Fixtures.files(spark, bad).statistics()).isEmpty();
     }
 
@@ -120,7 +119,7 @@ class SampleTest {
     void countsAFileWithoutRows() {
         ScanStatistics scan = statistics(spark, write(spark.sql("SELECT array(id) AS a FROM range(0)"), Map.of()));
 
-        assertThat(scan.confidence()).isEqualTo(Confidence.EXACT);
+        assertThat(scan.isReliable()).isTrue();
         assertThat(scan.rows()).isZero();
         assertThat(scan.fanOut(path("a"))).hasValue(0);
     }

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,11 +57,7 @@ class ScanStatisticsTest {
         assertThat(weight.values()).isEqualTo(250);
         assertThat(weight.nulls()).hasValue(150);
         assertThat(weight.bounds()).contains(new Bounds.OfLong(1, 2));
-        assertThat(weight.uncompressedBytes()).isPositive();
 
-        LeafStatistics name = scan.leaf(path("items.element.name")).orElseThrow();
-        assertThat(scan.compressedBytes(path("items"))).hasValue(name.compressedBytes() + weight.compressedBytes());
-        assertThat(scan.decodedBytes(path("items"))).hasValue(50 * (3 + 5) + 100 * Integer.BYTES);
         assertThat(scan.meanWidth(path("items.element.name"))).hasValue(4);
 
         FileFooter first = scan.sampledFooters().get(0);
@@ -117,7 +112,6 @@ class ScanStatisticsTest {
         assertThat(List.of("b", "i", "l", "f", "d", "t", "n"))
                 .map(name -> scan.meanWidth(path(name)).orElseThrow())
                 .containsExactly(1.0, 4.0, 8.0, 4.0, 8.0, 12.0, 16.0);
-        assertThat(scan.decodedBytes(List.of())).hasValue(53);
     }
 
     @Test
@@ -134,7 +128,6 @@ class ScanStatisticsTest {
 
         LeafStatistics day = scan.leaf(path("day")).orElseThrow();
         assertThat(day.bounds()).contains(new Bounds.OfLong(2, 2));
-        assertThat(day.type().getLogicalTypeAnnotation()).isEqualTo(LogicalTypeAnnotation.dateType());
         assertThat(day.inEverySampledFile()).isTrue();
         assertThat(scan.leaf(path("added")).orElseThrow().inEverySampledFile()).isFalse();
     }
@@ -149,7 +142,6 @@ class ScanStatisticsTest {
         assertThat(sensitive.leaf(path("Nest.Inner"))).isPresent();
         assertThat(sensitive.leaf(List.of("Nest", "a.b"))).isPresent();
         assertThat(sensitive.leaf(path("Nest"))).as("not a leaf").isEmpty();
-        assertThat(sensitive.compressedBytes(path("nest"))).isEmpty();
         assertThat(sensitive.leaf(path("TWIN")).orElseThrow().bounds()).contains(new Bounds.OfLong(2, 2));
         assertThat(insensitive.leaf(path("nest.INNER"))).isPresent();
         assertThat(insensitive.leaf(path("twin"))).as("ambiguous").isEmpty();

@@ -3,7 +3,7 @@ package dev.bedroll.spark.prune;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.testing.Outcome;
-import dev.bedroll.testing.RandomAccess;
+import dev.bedroll.testing.RandomLeafQuery;
 import dev.bedroll.testing.RandomNested;
 import dev.bedroll.testing.Seeds;
 import dev.bedroll.testing.TestSpark;
@@ -51,7 +51,7 @@ class PrunePropertyTest {
         RandomNested.createTable(spark, table, 30, orc ? "orc" : "parquet");
 
         for (int i = 0; i < QUERIES; i++) {
-            RandomAccess access = new RandomAccess(random);
+            RandomLeafQuery access = new RandomLeafQuery(random);
             String query = access.query(table);
             List<StructType> reads = Outcome.checked(spark, query).readSchemas();
 
@@ -67,7 +67,7 @@ class PrunePropertyTest {
     }
 
     /** The fields read in vain. A struct of which no field is touched is still read by one. */
-    private static List<String> surplus(DataType read, String path, RandomAccess access, boolean wholeKeys) {
+    private static List<String> surplus(DataType read, String path, RandomLeafQuery access, boolean wholeKeys) {
         List<String> surplus = new ArrayList<>();
         if (access.needsWhole(path)) {
             return surplus;

@@ -1,8 +1,8 @@
 package dev.bedroll.spark.shuffle;
 
-import dev.bedroll.spark.decision.Decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.TaskLog;
 import dev.bedroll.testing.TestFolders;

@@ -1,4 +1,4 @@
-package dev.bedroll.spark.bed;
+package dev.bedroll.spark.text;
 
 import static dev.bedroll.spark.catalyst.Scala.classTag;
 import static dev.bedroll.spark.catalyst.Scala.list;

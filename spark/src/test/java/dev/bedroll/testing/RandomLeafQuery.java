@@ -1,6 +1,6 @@
 package dev.bedroll.testing;
 
-import dev.bedroll.spark.footer.Types;
+import dev.bedroll.spark.footer.LeafPaths;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Draws a query of random ways to reach random leaves, and keeps track of what it has touched. */
-public final class RandomAccess {
+public final class RandomLeafQuery {
     private final Random random;
     private final StringBuilder generators = new StringBuilder();
     /** Paths such as {@code c.element.f1}, with all their prefixes. */
@@ -22,7 +22,7 @@ public final class RandomAccess {
     private final Set<String> whole = new HashSet<>();
     private int names;
 
-    public RandomAccess(Random random) {
+    public RandomLeafQuery(Random random) {
         this.random = random;
     }
 
@@ -55,7 +55,7 @@ public final class RandomAccess {
     private String reach(String value, DataType type, String path, boolean mayExplode) {
         touched.add(path);
         int choice = random.nextInt(16);
-        if (choice == 0 || Types.parts(type).isEmpty()) {
+        if (choice == 0 || LeafPaths.parts(type).isEmpty()) {
             whole.add(path);
             return value;
         }

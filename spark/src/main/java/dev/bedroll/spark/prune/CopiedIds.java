@@ -19,20 +19,20 @@ import scala.PartialFunction;
  * To decorrelate a subquery, Spark copies part of a plan with its ids. Each copy is pruned for its own use, and a
  * plan in which one id has two types is invalid.
  */
-final class Twins {
+final class CopiedIds {
     /** For each id, the id that each of its types gets. */
     private final Map<ExprId, Map<String, ExprId>> ids = new HashMap<>();
 
-    private Twins() {}
+    private CopiedIds() {}
 
     /** Gives each type of a column its own id. The output of {@code plan} keeps its ids. */
     static LogicalPlan separate(LogicalPlan plan) {
         if (!hasCopies(plan)) {
             return plan;
         }
-        Twins twins = new Twins();
-        list(plan.output()).forEach(twins::renamed);
-        return plan.transformAllExpressionsWithSubqueries(PartialFunction.fromFunction(twins::renamed));
+        CopiedIds copies = new CopiedIds();
+        list(plan.output()).forEach(copies::renamed);
+        return plan.transformAllExpressionsWithSubqueries(PartialFunction.fromFunction(copies::renamed));
     }
 
     private static boolean hasCopies(LogicalPlan plan) {

@@ -1,4 +1,4 @@
-package dev.bedroll.spark.bed;
+package dev.bedroll.spark.text;
 
 import java.io.BufferedInputStream;
 import java.io.Closeable;

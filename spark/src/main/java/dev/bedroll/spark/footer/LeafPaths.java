@@ -11,8 +11,12 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 
 /** Leads from Spark's types to the paths by which footers are asked. */
-public final class Types {
-    private Types() {}
+public final class LeafPaths {
+    public static final String ELEMENT = "element";
+    public static final String KEY = "key";
+    public static final String VALUE = "value";
+
+    private LeafPaths() {}
 
     /** The fields of a struct, the element of an array, or the key and value of a map, in order and by their steps. */
     public static Map<String, DataType> parts(DataType type) {
@@ -20,23 +24,23 @@ public final class Types {
         if (type instanceof StructType struct) {
             Arrays.stream(struct.fields()).forEach(field -> parts.put(field.name(), field.dataType()));
         } else if (type instanceof ArrayType array) {
-            parts.put("element", array.elementType());
+            parts.put(ELEMENT, array.elementType());
         } else if (type instanceof MapType map) {
-            parts.put("key", map.keyType());
-            parts.put("value", map.valueType());
+            parts.put(KEY, map.keyType());
+            parts.put(VALUE, map.valueType());
         }
         return parts;
     }
 
-    public static Stream<List<String>> leafPaths(StructType schema) {
-        return leafPaths(List.of(), schema);
+    public static Stream<List<String>> of(StructType schema) {
+        return of(List.of(), schema);
     }
 
-    private static Stream<List<String>> leafPaths(List<String> path, DataType type) {
+    private static Stream<List<String>> of(List<String> path, DataType type) {
         Map<String, DataType> parts = parts(type);
         return parts.isEmpty() && !path.isEmpty()
                 ? Stream.of(path)
-                : parts.entrySet().stream().flatMap(part -> leafPaths(step(path, part.getKey()), part.getValue()));
+                : parts.entrySet().stream().flatMap(part -> of(step(path, part.getKey()), part.getValue()));
     }
 
     public static List<String> step(List<String> path, String name) {

@@ -1,0 +1,2 @@
+/** What any reader of text files needs: compression, encodings, errors that name a line, and a file format. */
+package dev.bedroll.spark.text;
