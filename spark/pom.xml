@@ -40,8 +40,8 @@
 
   <build>
     <!-- Maven does not notice that Spark's version changed, and would keep the classes compiled against another. -->
-    <outputDirectory>${project.build.directory}/classes-${spark.version}</outputDirectory>
-    <testOutputDirectory>${project.build.directory}/test-classes-${spark.version}</testOutputDirectory>
+    <outputDirectory>${project.build.directory}/classes/${spark.version}</outputDirectory>
+    <testOutputDirectory>${project.build.directory}/test-classes/${spark.version}</testOutputDirectory>
     <resources>
       <resource>
         <directory>src/main/resources</directory>
