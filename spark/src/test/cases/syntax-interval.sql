@@ -106,3 +106,16 @@ SELECT (2, 3) INTERSECTS (struct(9 AS end, 1 AS start)) AS enclosed,
 -- new syntax
 -- rows (true,false)
 SELECT (2, 3) INTERSECTS ANY(struct(1, 9)) AS ascending, (2, 3) INTERSECTS (named_struct('b', 9, 'a', 1)) AS inverted;
+
+-- case a-written-struct-keeps-its-contig-under-any-name
+-- new syntax
+-- rows (true,false,false)
+SELECT struct('a' AS contig, 1 AS start, 9 AS end) INTERSECTS 'a:2-3' AS same,
+  'b:2-3' INTERSECTS ANY(named_struct('contig', 'a', 'start', 1, 'end', 9)) AS other,
+  struct('a' AS c, 1 AS start, 9 AS end) INTERSECTS struct('b' AS c, 1 AS start, 9 AS end) AS both_written;
+
+-- case a-struct-column-in-parentheses
+-- new syntax
+-- rows (true,false)
+SELECT (x) INTERSECTS (2, 3) AS on_the_left, (9, 10) INTERSECTS (t.x) AS on_the_right
+FROM (SELECT named_struct('end', 9, 'start', 1) AS x) t;

@@ -46,6 +46,7 @@ final class OperatorTokens {
             "where",
             "while");
     private static final Set<String> STARTS_A_QUERY = Set.of("select", "with", "values", "from", "table");
+    private static final Set<String> OPERAND_CALLS = Set.of("any", "struct", "named_struct");
     private static final Pattern NAME = Pattern.compile("(?s)[\\p{L}_][\\p{L}\\d_]*|`.*`");
 
     private final List<Token> tokens;
@@ -111,7 +112,7 @@ final class OperatorTokens {
         return Set.of("(", "?", ":").contains(text(first))
                 || isString(first)
                 || isIntervalWord(last)
-                || (text(first).equals("any") && text(first + 1).equals("("));
+                || (OPERAND_CALLS.contains(text(first)) && text(first + 1).equals("("));
     }
 
     /** As in {@code range(1, 5) within (n)}: only names follow, and what comes before is no tuple in an expression. */

@@ -93,7 +93,10 @@ public final class ResolveIntervalTests implements UnaryOperator<LogicalPlan> {
             List<String> names = Arrays.stream(struct.fieldNames())
                     .map(field -> field.toLowerCase(Locale.ROOT))
                     .toList();
-            if (names.containsAll(COLUMNS.subList(1, 3))) {
+            // In struct(contig, start, end), the names alone would drop the contig.
+            boolean isInOrder =
+                    isTuple(IntervalTest.unmarked(operand)) && names.indexOf("start") == 1 && names.indexOf("end") == 2;
+            if (!isInOrder && names.containsAll(COLUMNS.subList(1, 3))) {
                 return Optional.of(COLUMNS.stream()
                         .filter(names::contains)
                         .<Expression>map(field -> new GetStructField(operand, names.indexOf(field), Option.empty()))
