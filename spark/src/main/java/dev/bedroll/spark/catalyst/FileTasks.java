@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.paths.SparkPath;
+import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
@@ -29,6 +30,11 @@ public final class FileTasks {
     /** Whether nothing relies on how the scan divides its files. */
     public static boolean areFree(FileSourceScanExec scan) {
         return !scan.bucketedScan() && scan.outputPartitioning() instanceof UnknownPartitioning;
+    }
+
+    /** Whether a damaged part of a file loses the rest of its range, so that other ranges would give other rows. */
+    public static boolean skipsCorruptFiles(FileSourceScanExec scan) {
+        return new FileSourceOptions(scan.relation().options()).ignoreCorruptFiles();
     }
 
     /** The tasks that Spark would make before dynamic pruning. Asking the scan's RDD would run its subqueries. */

@@ -71,7 +71,10 @@ public final class SkipRowGroups implements UnaryOperator<SparkPlan> {
         for (int side = 0; side < 2; side++) {
             BoxedScan own = scans.get(side);
             BoxedScan other = scans.get(1 - side);
-            if (packs.get(side).keepsAll || !other.complete() || !FileTasks.areFree(own.scan())) {
+            if (packs.get(side).keepsAll
+                    || !other.complete()
+                    || !FileTasks.areFree(own.scan())
+                    || FileTasks.skipsCorruptFiles(own.scan())) {
                 continue;
             }
             Set<BoxedScan.Group> useless = own.groups().stream()

@@ -69,6 +69,9 @@ public final class SplitSources implements UnaryOperator<SparkPlan> {
         if (!FileTasks.areFree(scan)) {
             return decline(scan, "its partitions are fixed");
         }
+        if (FileTasks.skipsCorruptFiles(scan)) {
+            return decline(scan, "ignoreCorruptFiles is on");
+        }
         ScanWeights weights = ScanWeights.of(scan).orElse(null);
         if (weights == null) {
             return scan;

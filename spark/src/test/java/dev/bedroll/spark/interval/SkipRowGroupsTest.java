@@ -72,6 +72,13 @@ class SkipRowGroupsTest {
     }
 
     @Test
+    void skipsNothingWhereDamagedFilesAreIgnored() {
+        spark.conf().set("spark.sql.files.ignoreCorruptFiles", true);
+
+        assertThat(rowsRead(run("reads", "JOIN", OVERLAP))).isEqualTo(30 + 2000);
+    }
+
+    @Test
     void aComputedBoundProvesNothing() {
         assertThat(rowsRead(run("reads", "JOIN", "r.chrom = p.chrom AND r.s < p.e + 5000 AND p.s - 5000 < r.e")))
                 .isEqualTo(30 + 1000);

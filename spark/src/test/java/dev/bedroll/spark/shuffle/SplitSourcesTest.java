@@ -124,6 +124,14 @@ class SplitSourcesTest {
     }
 
     @Test
+    void declinesWhereADamagedFileWouldLoseOtherRows() {
+        spark.conf().set("spark.sql.files.ignoreCorruptFiles", true);
+
+        assertThat(decision(Outcome.checked(spark, "SELECT sum(page) FROM clicks")))
+                .contains("split declined", "ignoreCorruptFiles");
+    }
+
+    @Test
     void leavesBucketsAlone() {
         spark.range(100).write().bucketBy(2, "id").saveAsTable("buckets");
 
