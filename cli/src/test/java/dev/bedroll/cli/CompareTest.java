@@ -80,6 +80,19 @@ class CompareTest {
         assertThat(outcome.out()).contains("The rows DIFFER");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id FROM range(100000) ORDER BY IF(${spark.bedroll.enabled}, id, -id)",
+                "1.5D FROM range(0, 2000000, 1, IF(${spark.bedroll.enabled}, 1, 7))",
+                "IF(${spark.bedroll.enabled}, 0.1D + 0.2D, 0.3D)"
+            })
+    void neitherOrderNorLastDigitsCount(String rest) {
+        assertThat(Outcome.of("compare", "-c", "SET spark.bedroll.enabled=true; SELECT " + rest)
+                        .success())
+                .contains("The rows agree");
+    }
+
     @Test
     void stopsStockSparkAtTheTimeout() {
         assertThat(Outcome.of(

@@ -18,11 +18,13 @@ import scala.Option;
 
 /**
  * What some rows add up to, in any order. Floating-point columns depend on the order of a sum in their last digits, so
- * they are not hashed but added up, each weighted by the hash of the rest of its row.
+ * they are not hashed but added up, each weighted by the hash of the rest of its row. That sum is in fixed point and
+ * wraps around, so that it has no rounding errors of its own.
  */
-record Digest(long rows, long hash, double weighted, double magnitude) implements Serializable {
+record Digest(long rows, long hash, long weighted, double magnitude) implements Serializable {
     private static final Digest NONE = new Digest(0, 0, 0, 0);
     private static final double TOLERANCE = 1e-9;
+    private static final double FIXED_POINT_ONE = 0x1p32;
 
     static Digest of(QueryExecution query) {
         StructType schema = query.executedPlan().schema();
@@ -59,9 +61,13 @@ record Digest(long rows, long hash, double weighted, double magnitude) implement
             long hash = XXH64.hashUnsafeWords(row.getBaseObject(), row.getBaseOffset(), row.getSizeInBytes(), 0);
             // Bent, or the values of rows that are otherwise equal could cancel out, as 5 and -5 do.
             double bent = sum + Math.cos(sum) / 2;
-            total = total.plus(new Digest(1, hash, bent * (1.5 + (double) hash / 0x1p64), magnitude));
+            total = total.plus(new Digest(1, hash, fixedPoint(bent * (1.5 + (double) hash / 0x1p64)), magnitude));
         }
         return total;
+    }
+
+    private static long fixedPoint(double value) {
+        return Math.round(Math.IEEEremainder(value * FIXED_POINT_ONE, 0x1p64));
     }
 
     private Digest plus(Digest other) {
@@ -69,6 +75,7 @@ record Digest(long rows, long hash, double weighted, double magnitude) implement
     }
 
     boolean agreesWith(Digest other) {
-        return rows == other.rows && hash == other.hash && Math.abs(weighted - other.weighted) <= TOLERANCE * magnitude;
+        double difference = Math.abs((weighted - other.weighted) / FIXED_POINT_ONE);
+        return rows == other.rows && hash == other.hash && difference <= TOLERANCE * magnitude;
     }
 }
