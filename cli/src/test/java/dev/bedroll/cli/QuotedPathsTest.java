@@ -132,6 +132,14 @@ class QuotedPathsTest {
                 .isEqualTo(expected);
     }
 
+    @Test
+    void aTextPartitionMayHoldPaddedColumns(@TempDir Path root) {
+        Outcome.csv("CREATE TABLE padded (c CHAR(3)) USING parquet LOCATION '" + root.resolve("zip=01234")
+                + "'; INSERT INTO padded VALUES ('a')");
+
+        assertThat(rows("SELECT length(c), zip FROM '" + root + "'")).isEqualTo("3,01234");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '#', textBlock = """
             a.csv k=1/b.csv # .          # a.csv does not fit the partitions

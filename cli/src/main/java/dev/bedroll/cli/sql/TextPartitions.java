@@ -63,7 +63,7 @@ public final class TextPartitions implements RelationProvider, org.apache.spark.
 
     private static HadoopFsRelation relation(DataFrameReader reader, Map<String, String> options) {
         LogicalPlan plan = reader.load(options.apply(PATH)).queryExecution().analyzed();
-        return (HadoopFsRelation) ((LogicalRelation) plan).relation();
+        return (HadoopFsRelation) ((LogicalRelation) plan.collectLeaves().head()).relation();
     }
 
     @Override
