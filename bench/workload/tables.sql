@@ -56,6 +56,24 @@ SELECT 'chr' || (hash(i, 6) % 24 + 1) AS chrom, (hash(i, 7) % scaled(120000000))
   (start + least(50000000, 50 / pow((hash(i, 8) % 1000000 + 1) / 1e6, 1.25)))::INT AS "end"
 FROM range(scaled(1000000)) t(i);
 
+--- Named intervals, heavy-tailed, with a wide payload.
+-- table genes
+SELECT row_number() OVER () AS id, *, 'gene' || hash(chrom, start) % 1000000 AS name, md5(chrom || start) AS note
+FROM variants;
+
+--- One of 500 symbols has a third of the quotes and of the trades. No two quotes share a time.
+-- table quotes
+-- option ROW_GROUP_SIZE 500000
+SELECT CASE WHEN i % 3 = 0 THEN 'S0' ELSE 'S' || hash(i) % 500 END AS symbol,
+  i * 7919 % (scaled(10000000) + 19) * 10 AS t, (hash(i, 1) % 10000)::INT AS bid
+FROM range(scaled(10000000)) r(i);
+
+-- table trades
+-- option ROW_GROUP_SIZE 250000
+SELECT i AS id, CASE WHEN i % 3 = 0 THEN 'S0' ELSE 'S' || hash(i, 2) % 500 END AS symbol,
+  (hash(i, 3) % scaled(100000000))::BIGINT AS t
+FROM range(scaled(2000000)) r(i);
+
 -- table mixed
 FROM peaks WHERE length(chrom) = 4 UNION ALL FROM variants WHERE length(chrom) = 5;
 

@@ -116,7 +116,7 @@ SELECT count(*) FROM (SELECT CAST(k AS INT) AS k, p FROM facts) f LEFT ANTI JOIN
 -- case empty-side-that-only-spark-broadcasts
 -- set spark.sql.adaptive.enabled=true
 -- set spark.sql.autoBroadcastJoinThreshold=-1
--- taken interval: shuffles
+-- taken interval: broadcasts the right side
 -- rows (0)
 SELECT count(*) FROM (SELECT * FROM facts WHERE CAST(k AS INT) > 0) f LEFT SEMI JOIN nothing d ON d.s <= f.p AND f.p < d.e;
 

@@ -59,12 +59,21 @@ SELECT /*+ BROADCAST(b) */ sum(q) FROM (SELECT k, s, 100 DIV (s - 98) AS q FROM 
 SELECT count(*) FROM a JOIN b ON a.k = b.k AND a.s < b.e AND b.s < a.e + 2147483600;
 
 -- case strings
--- declined interval: bounds of type string
+-- taken interval: [name, name] overlaps
 SELECT count(*) FROM a JOIN b ON a.name BETWEEN b.name AND b.name || 'z';
 
+-- case collated-strings
+-- declined interval: bounds of type string collate UNICODE
+SELECT count(*) FROM a JOIN b ON collate(a.name, 'UNICODE') >= collate(b.name, 'UNICODE')
+  AND collate(a.name, 'UNICODE') <= collate(b.name || 'z', 'UNICODE');
+
 -- case one-inequality
--- not taken interval
-SELECT count(*) FROM a JOIN b ON a.s < b.e;
+-- declined interval: a range needs a lower and an upper bound
+SELECT sum(a.s * b.e) FROM a JOIN b ON a.s < b.e;
+
+-- case no-bound
+-- declined interval: no bound of one side by the other follows
+SELECT count(*) FROM a JOIN b ON a.s * b.e < 50;
 
 -- case few-rows-per-key
 -- declined interval: a hash join will do for about 1 rows a key

@@ -18,8 +18,9 @@ import dev.bedroll.spark.pullup.MoveExchangeToCleft;
 import dev.bedroll.spark.pullup.PullRowLocalChainAboveExchange;
 import dev.bedroll.spark.pullup.ReadForExpansion;
 import dev.bedroll.spark.pullup.SplitSkewBeforeExpansion;
-import dev.bedroll.spark.range.KeepDynamicPruning;
+import dev.bedroll.spark.range.FormRangeJoins;
 import dev.bedroll.spark.range.PlanIntervalJoin;
+import dev.bedroll.spark.range.PrepareRangeSubqueries;
 import dev.bedroll.spark.range.exec.DecodeKeysOnce;
 import dev.bedroll.spark.range.skip.SkipFiles;
 import dev.bedroll.spark.range.skip.SkipRowGroups;
@@ -73,6 +74,7 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
         hooks.inResolution(when(Settings.SYNTAX, new ResolveUnnest()));
         hooks.inResolution(when(Settings.SYNTAX, new ResolveIntervalComparisons()));
         hooks.afterResolution(when(Settings.ENABLED, Decisions::spread));
+        hooks.afterResolution(when(Settings.INTERVAL, new PrepareRangeSubqueries()));
     }
 
     /** After Spark has dropped whole columns, and before it tells the readers what to read. */
@@ -82,15 +84,18 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
 
     /**
      * After pruning, which decides how wide rows are. After Spark's own rules too: writes then have their exchanges,
-     * subqueries are joins, and nothing is pushed down again. Finished stages may change a verdict.
+     * subqueries are joins, and nothing is pushed down again. Finished stages may change a verdict. Range joins are
+     * formed last, as no other rule can see into them.
      */
     private static void pullUp(Hooks hooks) {
         Hooks.Step<LogicalPlan> pullUp = when(Settings.PULL_UP, new PullRowLocalChainAboveExchange());
-        hooks.afterOptimizer(List.of(pullUp, when(Settings.INTERVAL, new KeepDynamicPruning())));
+        hooks.afterOptimizer(List.of(pullUp, when(Settings.INTERVAL, new FormRangeJoins())));
         hooks.onReplanning(pullUp);
     }
 
-    /** Ahead of Spark's strategies. A landmark is there only if a rule was on, and must then be planned. */
+    /**
+     * Ahead of Spark's strategies. A landmark or range join is there only if a rule was on, and must then be planned.
+     */
     private static void chooseOperators(Hooks hooks) {
         hooks.strategy(Settings.ENABLED::get, plan -> {
             Repartitions.mark(plan);
@@ -102,7 +107,7 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
                 plan -> plan instanceof Landmark landmark
                         ? Optional.of(landmark.physical(new PlanLater(landmark.child())))
                         : Optional.empty());
-        hooks.strategy(() -> Settings.isOn(Settings.INTERVAL), new PlanIntervalJoin());
+        hooks.strategy(() -> true, new PlanIntervalJoin());
     }
 
     /** Once Spark has planned the exchanges. */

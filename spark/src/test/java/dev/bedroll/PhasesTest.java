@@ -60,7 +60,7 @@ class PhasesTest {
                         "RewritePredicateSubquery",
                         "PartitionPruning",
                         "PullRowLocalChainAboveExchange",
-                        "KeepDynamicPruning");
+                        "FormRangeJoins");
     }
 
     @Test

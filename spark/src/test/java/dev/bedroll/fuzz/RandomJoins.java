@@ -12,6 +12,19 @@ import org.apache.spark.sql.types.DataTypes;
 final class RandomJoins {
     private static final List<String> TYPES =
             List.of("INNER", "INNER", "LEFT", "RIGHT", "FULL", "LEFT SEMI", "LEFT ANTI");
+    private static final List<String> DIFFERENCES = List.of(
+            "%3$s BETWEEN %1$s - 2 AND %1$s + 2",
+            "abs((%1$s) - (%3$s)) <= 2",
+            "(%1$s) - (%4$s) BETWEEN -1 AND 3",
+            "least(%2$s, %4$s) - greatest(%1$s, %3$s) > 0");
+    private static final List<String> BOUND_TYPES = List.of(
+            "double(#)",
+            "try_cast(# AS DECIMAL(12, 2))",
+            "try_cast(# AS DECIMAL(30, 2))",
+            "date_from_unix_date(try_cast(# AS INT))",
+            "timestamp_seconds(try_cast(# AS INT))",
+            "string(#)",
+            "binary(string(#))");
     private static final double SELECTIVITY = 0.2;
 
     private final Random random;
@@ -43,10 +56,12 @@ final class RandomJoins {
     Relation subquery(Relation outer, Relation inner) {
         Value made = values.fresh(DataTypes.LongType);
         String exists = "EXISTS (SELECT 1" + inner.from() + " WHERE " + condition(outer, inner) + ")";
-        String scalar = "(SELECT max(%s)%s)"
-                .formatted(
-                        values.number(inner.columns()),
-                        inner.from() + (random.nextBoolean() ? "" : " WHERE " + key(outer, inner)));
+        String scalar = random.nextBoolean()
+                ? overRange(outer, inner)
+                : "(SELECT max(%s)%s)"
+                        .formatted(
+                                values.number(inner.columns()),
+                                inner.from() + (random.nextBoolean() ? "" : " WHERE " + key(outer, inner)));
         String in = "%s IN (SELECT %s%s)"
                 .formatted(values.number(outer.columns()), values.number(inner.columns()), inner.from());
         boolean filters = random.nextBoolean();
@@ -64,6 +79,19 @@ final class RandomJoins {
                         + outer.from();
         return new Relation(
                 sql, filters ? outer.columns() : outer.and(List.of(made)), setUp(outer, inner), outer.rows());
+    }
+
+    /** A total, or the latest value. */
+    private String overRange(Relation outer, Relation inner) {
+        String time = bounds(inner).get(0);
+        String before = (random.nextBoolean() ? "" : key(outer, inner) + " AND ") + time + " <= "
+                + bounds(outer).get(0);
+        return Seeds.pick(
+                random,
+                List.of(
+                        "(SELECT count(*)" + inner.from() + " WHERE " + condition(outer, inner) + ")",
+                        "(SELECT sum(bigint(" + time + "))" + inner.from() + " WHERE " + before + ")",
+                        "(SELECT max(" + time + ")" + inner.from() + " WHERE " + before + ")"));
     }
 
     private static List<String> setUp(Relation left, Relation right) {
@@ -109,16 +137,25 @@ final class RandomJoins {
     }
 
     private String overlap(List<String> a, List<String> b) {
+        if (random.nextInt(4) == 0) {
+            return Seeds.pick(random, DIFFERENCES).formatted(a.get(0), a.get(1), b.get(0), b.get(1));
+        }
+        String type = random.nextBoolean() ? "#" : Seeds.pick(random, BOUND_TYPES);
         return Seeds.pick(
                         random,
                         List.of(
+                                "%3$s <= %1$s AND (%1$s < %4$s OR %4$s IS NULL)",
+                                "%1$s BETWEEN %3$s AND coalesce(%4$s, %1$s)",
+                                "greatest(%1$s, %3$s) < least(%2$s, %4$s)",
+                                "(%1$s BETWEEN %3$s AND %4$s OR %2$s BETWEEN %3$s AND %4$s)",
                                 "%1$s < %4$s AND %3$s < %2$s",
                                 "%4$s >= %1$s AND %2$s > %3$s",
                                 "%1$s BETWEEN %3$s AND %4$s",
-                                "%3$s BETWEEN %1$s - 2 AND %1$s + 2",
                                 Script.either("(%1$s, %2$s) INTERSECTS (%3$s, %4$s)", "(%1$s < %4$s AND %3$s < %2$s)"),
                                 Script.either("(%1$s, %2$s) CONTAINS (%3$s, %4$s)", "(%1$s <= %3$s AND %4$s <= %2$s)"),
                                 Script.either("(%1$s, %2$s) WITHIN (%3$s, %4$s)", "(%3$s <= %1$s AND %2$s <= %4$s)")))
-                .formatted(a.get(0), a.get(1), b.get(0), b.get(1));
+                .formatted(Stream.concat(a.stream(), b.stream())
+                        .map(bound -> type.replace("#", bound))
+                        .toArray());
     }
 }

@@ -44,10 +44,12 @@ public final class Engines implements AutoCloseable {
 
     /** What this build lacks for {@code query}, if anything. */
     public static Optional<String> lack(Query query, Tables tables) {
-        if (query.variant() != Variant.DUCK
-                && Tables.words(query.sql()).contains("UNNEST")
-                && SparkRelease.builtFor().compareTo("4.3") < 0) {
-            return Optional.of("UNNEST needs --spark 4.3");
+        for (String keyword : List.of("UNNEST", "ASOF")) {
+            if (query.variant() != Variant.DUCK
+                    && Tables.words(query.sql()).contains(keyword)
+                    && SparkRelease.builtFor().compareTo("4.3") < 0) {
+                return Optional.of(keyword + " needs --spark 4.3");
+            }
         }
         return tables.tablesIn(query.sql()).stream()
                 .filter(table -> !Lakes.isHere(table.format()))

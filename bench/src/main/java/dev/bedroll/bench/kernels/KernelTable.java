@@ -146,7 +146,7 @@ public final class KernelTable {
     private static long drain(Matches matches, Intervals probes) {
         long sum = 0;
         for (int p = 0, end = probes.size(); (p = matches.skipHopeless(probes, p, end)) < end; p++) {
-            matches.seek(probes.start(p), probes.end(p));
+            matches.seek(probes, p);
             for (long match = matches.next(); match != Matches.NONE; match = matches.next()) {
                 sum += match + 1;
             }

@@ -76,9 +76,9 @@ public final class BinScan implements Matches {
     }
 
     @Override
-    public void seek(long probeStart, long probeEnd) {
-        start = probeStart;
-        end = probeEnd;
+    public void seek(Intervals probes, int index) {
+        start = probes.start(index);
+        end = probes.end(index);
         if (finest != null) {
             enter(finest);
         } else {

@@ -3,6 +3,7 @@ package dev.bedroll.core.interval;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,12 +68,44 @@ public final class BuildIndex {
                     return algorithm;
                 }
             }
-            if (!sorted) {
-                intervals.sortWithOwnScratch(from, to);
-                sorted = true;
-            }
+            sort();
             return Algorithm.SWEEP;
         }
+
+        synchronized void sort() {
+            if (!sorted && !intervals.isSorted(from, to)) {
+                intervals.sortWithOwnScratch(from, to);
+            }
+            sorted = true;
+        }
+    }
+
+    private Partition partition(int key) {
+        return requireNonNull(partitions.updateAndGet(
+                key, known -> known == null ? new Partition(bounds[key], bounds[key + 1]) : known));
+    }
+
+    /** One thread's way to the nearest points. It must be {@link #open}ed first. */
+    public Neighbours neighbours(Nearness nearness, LongPredicate accepts) {
+        return new Neighbours(intervals, nearness, accepts);
+    }
+
+    /** Makes {@code neighbours} look among the points of a partition. */
+    public void open(Neighbours neighbours, int key) {
+        if (bounds[key + 1] - bounds[key] > 1) {
+            partition(key).sort();
+        }
+        neighbours.reset(bounds[key], bounds[key + 1]);
+    }
+
+    /** All intervals, by partition. Only for a caller that uses no prober, as those reorder them. */
+    public Intervals intervals() {
+        return intervals;
+    }
+
+    /** Where a partition begins in {@link #intervals}, and the one before it ends. */
+    public int bound(int key) {
+        return bounds[key];
     }
 
     /** One thread's way into the index. */
@@ -98,8 +131,7 @@ public final class BuildIndex {
                 scan.open(intervals, bounds[key], bounds[key + 1]);
                 return scan;
             }
-            Partition partition = requireNonNull(partitions.updateAndGet(
-                    key, known -> known == null ? new Partition(bounds[key], bounds[key + 1]) : known));
+            Partition partition = partition(key);
             algorithm = partition.prepare(
                     model,
                     new CostModel.Side(to - from, probes.isSorted(from, to)),

@@ -4,8 +4,8 @@ package dev.bedroll.core.interval;
 public interface Matches {
     long NONE = -1;
 
-    /** Takes up the probe from {@code start} to {@code end}, both included. */
-    void seek(long start, long end);
+    /** Takes up one of the {@code probes}. */
+    void seek(Intervals probes, int index);
 
     /**
      * The first of the {@code probes} from {@code from} up to {@code to} that may have a match, or else {@code to}. The

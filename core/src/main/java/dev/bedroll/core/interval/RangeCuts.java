@@ -19,10 +19,27 @@ public final class RangeCuts implements Serializable {
     private final long[] cuts;
     private final int partitions;
 
+    /** The hashes of the keys that the cuts apply to, in order; null for all. */
+    private final int @Nullable [] keys;
+
     /** {@code cuts} are the first coordinates of all ranges but the first: ascending, and fewer than the partitions. */
     public RangeCuts(long[] cuts, int partitions) {
+        this(cuts, partitions, null);
+    }
+
+    private RangeCuts(long[] cuts, int partitions, int @Nullable [] keys) {
         this.cuts = cuts.clone();
         this.partitions = partitions;
+        this.keys = keys;
+    }
+
+    /** The same cuts, but all other keys have just one range. */
+    public RangeCuts onlyFor(int[] keyHashes) {
+        return new RangeCuts(cuts, partitions, Arrays.stream(keyHashes).sorted().toArray());
+    }
+
+    public boolean applyTo(int keyHash) {
+        return cuts.length > 0 && (keys == null || Arrays.binarySearch(keys, keyHash) >= 0);
     }
 
     /**
@@ -49,7 +66,10 @@ public final class RangeCuts implements Serializable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof RangeCuts that && partitions == that.partitions && Arrays.equals(cuts, that.cuts);
+        return other instanceof RangeCuts that
+                && partitions == that.partitions
+                && Arrays.equals(cuts, that.cuts)
+                && Arrays.equals(keys, that.keys);
     }
 
     @Override

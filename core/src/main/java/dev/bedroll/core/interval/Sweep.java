@@ -34,7 +34,8 @@ public final class Sweep implements Matches {
 
     /** Moves the line to a probe that starts no earlier than the last. */
     @Override
-    public void seek(long start, long stop) {
+    public void seek(Intervals probes, int index) {
+        long start = probes.start(index);
         int next = ahead;
         for (; next < end && build.start(next) <= start; next++) {
             if (build.end(next) >= start) {
@@ -48,7 +49,7 @@ public final class Sweep implements Matches {
         nextAhead = next;
         nextActive = 0;
         probeStart = start;
-        probeEnd = stop;
+        probeEnd = probes.end(index);
     }
 
     @Override

@@ -31,7 +31,7 @@ class KernelTest {
                     assertThat(expected).isEmpty();
                     continue;
                 }
-                matches.seek(probes.start(p), probes.end(p));
+                matches.seek(probes, p);
                 if (random.nextInt(5) == 0) {
                     // A semi join reads one match and moves on.
                     assertThat(matches.next() >= 0).isEqualTo(expected.length > 0);

@@ -1,8 +1,10 @@
 package dev.bedroll.spark.catalyst;
 
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import scala.Option;
@@ -19,6 +21,11 @@ public final class SparkVersion {
 
     public static boolean isUnnestWithOrdinality(Expression expression) {
         return false;
+    }
+
+    /** Gives nothing, as the optimizer rewrites as-of joins into aggregates. */
+    public static Optional<AsOf> asOf(LogicalPlan plan) {
+        return Optional.empty();
     }
 
     public static Generator unnest(Seq<Expression> arrays, boolean withOrdinality) {

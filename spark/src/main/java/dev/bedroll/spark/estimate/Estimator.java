@@ -5,6 +5,7 @@ import static dev.bedroll.spark.catalyst.Scala.list;
 import dev.bedroll.spark.catalyst.SparkVersion;
 import dev.bedroll.spark.plan.Expressions;
 import dev.bedroll.spark.plan.Landmark;
+import dev.bedroll.spark.plan.OpaqueJoin;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -76,6 +77,13 @@ public final class Estimator {
         }
         if (plan instanceof Join join) {
             return join(join);
+        }
+        if (plan instanceof OpaqueJoin join) {
+            Estimate alike = join(join.lookalike());
+            return new Estimate(
+                    alike.rows(),
+                    join,
+                    column -> join.inputSet().contains(column) ? alike.column(column) : Sizes.guess(column.dataType()));
         }
         if (plan instanceof Union union) {
             return union(union);

@@ -8,115 +8,181 @@ import static dev.bedroll.spark.catalyst.Scala.some;
 import dev.bedroll.spark.plan.Expressions;
 import dev.bedroll.spark.range.condition.OverlapCondition;
 import dev.bedroll.spark.range.condition.Range;
+import dev.bedroll.spark.range.exchange.DealExec;
+import dev.bedroll.spark.range.exchange.Dealing;
 import dev.bedroll.spark.range.exec.IntervalJoinExec;
 import dev.bedroll.spark.range.exec.JoinKind;
 import dev.bedroll.spark.range.exec.JoinSpec;
 import dev.bedroll.spark.range.exec.PackIntervalsExec;
+import dev.bedroll.spark.range.match.Goal;
+import dev.bedroll.spark.range.match.Pivots;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.PlanLater;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataTypes;
 
-/** Makes the operators of one interval join. */
+/** Makes the operators of one interval join. A side that is being shuffled must get the same payload every time. */
 final class IntervalJoinPlanner {
-    private final Join join;
+    private final RangeJoin join;
     private final JoinKind kind;
-    private final OverlapCondition condition;
+    private final Purpose purpose;
     private final List<NamedExpression> columns;
     private final List<Expression> residual;
+    private final List<Expression> conjuncts;
+    private final List<Expression> arguments;
 
-    /** {@code columns} are what is wanted of the join. */
-    IntervalJoinPlanner(Join join, JoinKind kind, OverlapCondition condition, List<? extends NamedExpression> columns) {
+    /** The rows of one side, and the range of each. */
+    private record Input(JoinSide side, LogicalPlan rows, Range range) {}
+
+    IntervalJoinPlanner(RangeJoin join) {
+        OverlapCondition condition = join.condition();
         this.join = join;
-        this.kind = kind;
-        this.condition = condition;
-        this.columns = new ArrayList<>(columns);
+        this.kind = JoinKind.of(join.shape.type()).orElseThrow();
+        this.purpose = join.purpose();
+        this.columns = list(join.output());
         this.residual = new ArrayList<>(condition.residual());
+        this.conjuncts = new ArrayList<>(condition.conjuncts());
+        this.arguments = new ArrayList<>(purpose.arguments());
     }
 
     /** The input columns that the join must carry. */
     AttributeSet carried() {
-        return AttributeSet.apply(seq(Stream.concat(columns.stream().map(Expression.class::cast), residual.stream())
-                .toList()));
+        List<Expression> read = new ArrayList<>(residual);
+        columns.forEach(column -> read.add((Expression) column));
+        read.addAll(purpose.goal() instanceof Goal.Totals ? arguments : List.of());
+        return Expressions.references(read);
     }
 
     SparkPlan plan(JoinLayout layout) {
-        LogicalPlan probe = layout.probe().plan;
-        Range probeRange = layout.probe().range;
         // Spark's broadcast joins compute a streamed column only where it is used, so its errors must wait until then.
-        boolean sparkBroadcasts =
-                layout.broadcasts() || (probeRange.keys().isEmpty() && kind != JoinKind.INNER && kind != JoinKind.FULL);
-        if (sparkBroadcasts
-                && probe instanceof Project project
-                && project.expressions().forall(Expression::deterministic)
-                && !project.expressions().forall(Expressions::cannotFail)) {
-            probeRange = probeRange.map(expression -> Expressions.inline(expression, list(project.projectList())));
-            if (!Expressions.cannotFail(probeRange.start()) || !Expressions.cannotFail(probeRange.end())) {
-                residual.clear();
-                residual.addAll(condition.conjuncts());
-            }
-            residual.replaceAll(test -> Expressions.inline(test, list(project.projectList())));
-            columns.replaceAll(column -> inline(column, project));
-            probe = new Project(seq(JoinLayout.payload(project.child(), project.references())), project.child());
-        }
-        LogicalPlan build = layout.build().plan;
+        // Where the goal chose the probe side, Spark might have streamed either.
+        boolean isKeyless = layout.probe().range.keys().isEmpty();
+        boolean streamsProbes = !purpose.wantsPairs()
+                || (layout.shuffle() == null && !layout.wasShuffled())
+                || (isKeyless && kind != JoinKind.INNER && kind != JoinKind.FULL);
+        Input probe = input(layout.probe(), streamsProbes);
+        Input build = input(layout.build(), !purpose.wantsPairs() && kind == JoinKind.INNER);
+
         AttributeSet carried = carried();
-        List<Attribute> probePayload = JoinLayout.payload(probe, carried);
-        List<Attribute> buildPayload = JoinLayout.payload(build, carried);
-        List<Attribute> joined =
-                Stream.concat(probePayload.stream(), buildPayload.stream()).collect(Collectors.toList());
+        List<Attribute> joined = new ArrayList<>(JoinLayout.payload(probe.rows(), carried));
+        List<Expression> probePayload = new ArrayList<>(joined);
+        if (purpose.goal() instanceof Goal.Nearest && !arguments.isEmpty()) {
+            probePayload.add(arguments.remove(0));
+            joined.add(Expressions.newAttribute("pivot", DataTypes.LongType, false));
+        }
+        int probeWidth = joined.size();
+        List<Attribute> buildPayload = JoinLayout.payload(build.rows(), carried);
+        joined.addAll(buildPayload);
         List<Expression> boundResidual = Expressions.bindAll(residual, joined);
-        if (join.joinType() instanceof ExistenceJoin existence) {
+        if (join.shape.type() instanceof ExistenceJoin existence) {
             joined.add(existence.exists());
         }
-        AttributeSet wanted = AttributeSet.apply(
-                seq(columns.stream().map(Expression.class::cast).toList()));
+        if (purpose.goal() instanceof Goal.Totals) {
+            joined.subList(probeWidth, joined.size()).clear();
+            joined.addAll(purpose.totals());
+        }
+
+        AttributeSet wanted = Expressions.references(
+                columns.stream().map(Expression.class::cast).toList());
         List<Integer> places = IntStream.range(0, joined.size())
                 .filter(i -> wanted.contains(joined.get(i)))
                 .boxed()
                 .toList();
         List<Attribute> output = places.stream()
-                .map(i -> suppliesNulls(i < probePayload.size()) ? joined.get(i).withNullability(true) : joined.get(i))
+                .map(i -> suppliesNulls(i < probeWidth) ? joined.get(i).withNullability(true) : joined.get(i))
                 .toList();
+        boolean defers = purpose.wantsPairs() && layout.shuffle() == null && probeWidth > 0;
         SparkPlan exec = new IntervalJoinExec(
                 new JoinSpec(
-                        kind, probePayload.size(), buildPayload.size(), places, layout.shuffle(), condition.toString()),
+                        kind,
+                        purpose.goal(),
+                        probeWidth,
+                        buildPayload.size(),
+                        places,
+                        layout.shuffle(),
+                        layout.broadcastsProbes(),
+                        join.shape.description()),
                 seq(boundResidual),
+                seq(Expressions.bindAll(arguments, buildPayload)),
                 seq(output),
                 0,
-                PackIntervalsExec.over(
-                        new PlanLater(probe),
-                        probeRange,
-                        probePayload,
-                        kind.keepsUnmatchedProbes(),
-                        layout.broadcasts() && !probePayload.isEmpty()),
-                PackIntervalsExec.over(
-                        new PlanLater(build), layout.build().range, buildPayload, kind == JoinKind.FULL, false));
+                side(probe, probePayload, kind.keepsUnmatchedProbes(), defers, layout, probeWidth),
+                side(build, buildPayload, kind == JoinKind.FULL, false, layout, probeWidth));
         return columns.equals(output) ? exec : new ProjectExec(seq(columns), exec);
     }
 
-    private boolean suppliesNulls(boolean probeSide) {
-        return kind == JoinKind.FULL || (kind == JoinKind.OUTER && !probeSide);
+    /** With {@code late}, the columns of a projection on top of the side are computed where they are used. */
+    private Input input(JoinSide side, boolean late) {
+        if (!late
+                || !(side.undealt() instanceof Project project)
+                || !project.expressions().forall(Expression::deterministic)
+                || project.expressions().forall(Expressions::cannotFail)) {
+            return new Input(side, side.undealt(), side.range);
+        }
+        UnaryOperator<Expression> inline = expression -> Expressions.inline(expression, list(project.projectList()));
+        Range range = side.range.map(inline);
+        if (!Expressions.cannotFail(range.start()) || !Expressions.cannotFail(range.end())) {
+            residual.clear();
+            residual.addAll(conjuncts);
+        }
+        List.of(residual, conjuncts, arguments).forEach(expressions -> expressions.replaceAll(inline));
+        columns.replaceAll(column -> named(inline.apply((Expression) column), column));
+        return new Input(
+                side,
+                new Project(seq(JoinLayout.payload(project.child(), project.references())), project.child()),
+                range);
     }
 
-    private static NamedExpression inline(NamedExpression column, Project project) {
-        Expression inlined = Expressions.inline((Expression) column, list(project.projectList()));
-        return column instanceof Alias || inlined.equals(column)
-                ? (NamedExpression) inlined
+    private SparkPlan side(
+            Input input,
+            List<? extends Expression> payload,
+            boolean keepsAll,
+            boolean defersFailures,
+            JoinLayout layout,
+            int probeWidth) {
+        if (input.side().dealing().isPresent()) {
+            return new PlanLater(input.side().plan);
+        }
+        SparkPlan blocks =
+                PackIntervalsExec.over(new PlanLater(input.rows()), input.range(), payload, keepsAll, defersFailures);
+        if (layout.shuffle() == null) {
+            return blocks;
+        }
+        SparkPlan dealt = DealExec.over(
+                new Dealing(
+                        layout.shuffle(),
+                        input.side() == layout.probe(),
+                        layout.probe().isLeft,
+                        Purity.of(input.side().plan),
+                        purpose.goal() instanceof Goal.Nearest goal ? new Pivots(goal.nearness(), probeWidth) : null),
+                blocks);
+        // So that its stage comes to stand for the side, and not for the whole join.
+        dealt.setLogicalLink(input.side().plan);
+        return dealt;
+    }
+
+    private boolean suppliesNulls(boolean probeSide) {
+        return kind == JoinKind.FULL
+                || (kind == JoinKind.OUTER && !probeSide && !(purpose.goal() instanceof Goal.Totals));
+    }
+
+    /** {@code value} under the name and id of {@code column}. */
+    static NamedExpression named(Expression value, NamedExpression column) {
+        return column instanceof Alias || value.equals(column)
+                ? (NamedExpression) value
                 : new Alias(
-                        inlined, column.name(), column.exprId(), column.qualifier(), some(column.metadata()), seqOf());
+                        value, column.name(), column.exprId(), column.qualifier(), some(column.metadata()), seqOf());
     }
 }

@@ -39,6 +39,7 @@ final class Purity {
             Project.class,
             Filter.class,
             Join.class,
+            RangeJoin.class,
             Aggregate.class,
             Union.class,
             Generate.class,

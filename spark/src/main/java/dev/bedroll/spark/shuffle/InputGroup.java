@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -29,6 +30,14 @@ record InputGroup(List<SparkPlan> inputs, List<SparkPlan> consumers) {
         groups.removeIf(group -> group.inputs.stream()
                 .noneMatch(input -> input instanceof ShuffleExchangeLike || input instanceof ShuffleQueryStageExec));
         return groups;
+    }
+
+    /** Whether an operator has chosen the count itself, as the interval join does. */
+    boolean hasItsOwnCount() {
+        return consumers.stream()
+                .anyMatch(consumer -> consumer.requiredChildDistribution()
+                        .exists(required -> required instanceof ClusteredDistribution
+                                && required.requiredNumPartitions().isDefined()));
     }
 
     private static void collect(SparkPlan operator, List<SparkPlan> above, List<InputGroup> groups) {

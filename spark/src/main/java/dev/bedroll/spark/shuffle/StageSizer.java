@@ -56,6 +56,9 @@ final class StageSizer {
     SparkPlan sizeInputs(SparkPlan stage) {
         IdentityHashMap<SparkPlan, SparkPlan> replacements = new IdentityHashMap<>();
         for (InputGroup group : InputGroup.of(stage)) {
+            if (group.hasItsOwnCount()) {
+                continue;
+            }
             List<SparkPlan> inputs = group.inputs();
             Set<Integer> running = new HashSet<>();
             inputs.forEach(input -> runningCount(input).ifPresent(running::add));

@@ -2,11 +2,17 @@ package dev.bedroll.spark.catalyst;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.Unnest;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.parser.SqlStatementSplitResult;
+import org.apache.spark.sql.catalyst.plans.logical.AsOfJoin;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import scala.Option;
@@ -24,6 +30,22 @@ public final class SparkVersion {
     /** Whether {@code expression} is an UNNEST whose last column numbers the rows from 1. */
     public static boolean isUnnestWithOrdinality(Expression expression) {
         return expression instanceof Unnest unnest && unnest.withOrdinality();
+    }
+
+    /** Gives nothing unless {@code plan} is an as-of join on a single value. */
+    public static Optional<AsOf> asOf(LogicalPlan plan) {
+        if (!(plan instanceof AsOfJoin asOf) || asOf.rightSortExprs().size() > 1) {
+            return Optional.empty();
+        }
+        Expression match = asOf.asOfCondition();
+        Expression all = asOf.condition().isEmpty()
+                ? match
+                : new And(match, asOf.condition().get());
+        return Optional.of(new AsOf(
+                new Join(asOf.left(), asOf.right(), asOf.joinType(), Scala.some(all), JoinHint.NONE()),
+                match,
+                Scala.optional(asOf.rightSortExprs().headOption()),
+                asOf.orderExpression()));
     }
 
     public static Generator unnest(Seq<Expression> arrays, boolean withOrdinality) {

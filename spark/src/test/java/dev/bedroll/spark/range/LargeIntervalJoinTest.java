@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bedroll.spark.plan.Plans;
+import dev.bedroll.spark.range.exchange.DealExec;
 import dev.bedroll.spark.range.exec.IntervalJoinExec;
 import dev.bedroll.spark.range.match.JoinMetrics;
 import dev.bedroll.testing.Outcome;
@@ -42,7 +44,7 @@ class LargeIntervalJoinTest {
         spark.conf().set("spark.sql.shuffle.partitions", 1);
         spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
 
-        Outcome outcome = Outcome.of(spark.sql("SELECT count(*), count(b.id) FROM range(0, 9000000, 100) a"
+        Outcome outcome = Outcome.of(spark.sql("SELECT count(*), count(a.id + b.id) FROM range(0, 9000000, 100) a"
                 + " LEFT JOIN range(4000000) b ON a.id BETWEEN b.id AND b.id | 1"));
 
         assertThat(outcome.rows()).containsExactly("(90000,40000)");
@@ -52,6 +54,7 @@ class LargeIntervalJoinTest {
     @Test
     void oneKeySpreadsOverAllTasksAndAnEndlessRowCostsOneCopyARange() {
         spark.conf().set("spark.sql.shuffle.partitions", 4);
+        spark.conf().set("spark.sql.adaptive.coalescePartitions.enabled", false);
         spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
         Dataset<Row> joined = spark.sql("SELECT a.id FROM range(0, 4000, 1, 2) a JOIN (SELECT id AS s,"
                 + " IF(id = 0, 9223372036854775807, id) AS e FROM range(0, 4000, 1, 2)) ON a.id BETWEEN s AND e");
@@ -64,13 +67,14 @@ class LargeIntervalJoinTest {
                 .collect();
 
         assertThat(sizes).hasSize(4).allSatisfy(size -> assertThat(size).isBetween(1500, 2500));
-        assertThat(metric(new Outcome(List.of(), "", joined.queryExecution().executedPlan()), JoinMetrics.COPIES))
-                .isEqualTo(3);
+        assertThat(Plans.operators(joined.queryExecution().executedPlan(), DealExec.class))
+                .map(deal -> deal.longMetric(DealExec.COPIES).value())
+                .containsExactlyInAnyOrder(0L, 3L);
     }
 
     @Test
     void bothAlgorithmsRunInOneQuery() {
-        Outcome outcome = Outcome.of(spark.sql("SELECT /*+ BROADCAST(b) */ count(*)"
+        Outcome outcome = Outcome.of(spark.sql("SELECT /*+ BROADCAST(b) */ sum(p - s)"
                 + " FROM (SELECT id % 2 AS k, pmod(hash(id), 1000000) AS p FROM range(40000)) a"
                 + " JOIN (SELECT id % 2 AS k, pmod(hash(-id), 1000000) AS s,"
                 + " s + IF(id % 22 = 0, 90000, 50) AS e FROM range(4000)) b"

@@ -154,15 +154,16 @@ class PlanIntervalJoinTest {
 
     @Test
     void aJoinThatLacksAColumnIsLeftToSpark() {
-        Join join = (Join) TestSpark.newSession()
-                .sql("FROM range(9) a JOIN range(9) b ON a.id BETWEEN b.id AND b.id + 2")
+        SparkSession spark = TestSpark.newSession();
+        spark.conf().set(Settings.INTERVAL.key(), false);
+        Join join = (Join) spark.sql("FROM range(9) a JOIN range(9) b ON a.id BETWEEN b.id AND b.id + 2")
                 .queryExecution()
                 .optimizedPlan();
         Expression stray = new IsNull(Expressions.newAttribute("stray", DataTypes.LongType, true));
         LogicalPlan broken = Trees.<LogicalPlan>with(
                 join, "condition", Option.apply(new And(join.condition().get(), stray)));
 
-        assertThat(new PlanIntervalJoin().apply(join)).isPresent();
-        assertThat(new PlanIntervalJoin().apply(broken)).isEmpty();
+        assertThat(new FormRangeJoins().apply(join)).isInstanceOf(RangeJoin.class);
+        assertThat(new FormRangeJoins().apply(broken)).isSameAs(broken);
     }
 }

@@ -1,6 +1,7 @@
 package dev.bedroll.spark.range.block;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -78,6 +79,37 @@ public final class Block {
 
     public static void pointAtPayload(byte[] block, int record, UnsafeRow row) {
         row.pointTo(block, BASE + record + RECORD_HEADER, payloadBytes(block, record));
+    }
+
+    public static void setBounds(byte[] block, int record, long start, long end) {
+        Platform.putLong(block, BASE + record + 8, start);
+        Platform.putLong(block, BASE + record + 16, end);
+    }
+
+    /** Of a payload of {@code width} columns, whose last is a long. */
+    public static long lastColumn(byte[] block, int record, int width) {
+        return Platform.getLong(
+                block,
+                BASE
+                        + record
+                        + RECORD_HEADER
+                        + UnsafeRow.calculateBitSetWidthInBytes(width)
+                        + Long.BYTES * (width - 1L));
+    }
+
+    /** A copy in which each key has one more word. */
+    public static byte[] withKeySuffix(byte[] block, long suffix) {
+        int keys = Platform.getInt(block, BASE + 4);
+        byte[] longer = Arrays.copyOf(block, block.length + keys * Long.BYTES);
+        for (int source = recordsEnd(block), target = source; source < block.length; ) {
+            int length = (int) Platform.getLong(block, BASE + source);
+            Platform.putLong(longer, BASE + target, length + Long.BYTES);
+            System.arraycopy(block, source + Long.BYTES, longer, target + Long.BYTES, length);
+            Platform.putLong(longer, BASE + target + Long.BYTES + length, suffix);
+            source += Long.BYTES + length;
+            target += 2 * Long.BYTES + length;
+        }
+        return longer;
     }
 
     /** Applies {@code numbering} to each key, in order. The row that it gets is valid only during the call. */

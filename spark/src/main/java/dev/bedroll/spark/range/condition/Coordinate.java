@@ -5,17 +5,21 @@ import dev.bedroll.spark.catalyst.JavaExpression;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.NumericType;
-import org.apache.spark.sql.types.TimestampNTZType;
-import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +33,18 @@ public final class Coordinate extends JavaExpression {
     /** Which bound of its interval a coordinate is. */
     public enum Edge {
         START,
+        OPEN_START,
         CLOSED_END,
-        OPEN_END
+        OPEN_END;
+
+        /** From the bound to the nearest coordinate within. */
+        int step() {
+            return this == OPEN_START ? 1 : this == OPEN_END ? -1 : 0;
+        }
+
+        long farthest() {
+            return this == START || this == OPEN_START ? Long.MIN_VALUE : Long.MAX_VALUE;
+        }
     }
 
     private final Expression child;
@@ -46,20 +60,34 @@ public final class Coordinate extends JavaExpression {
         return child;
     }
 
-    private long farthest() {
-        return edge == Edge.START ? Long.MIN_VALUE : Long.MAX_VALUE;
-    }
-
     public static boolean supports(DataType type) {
         return type instanceof NumericType
-                || type instanceof DateType
-                || type instanceof TimestampType
-                || type instanceof TimestampNTZType;
+                || needsRank(type)
+                || ((type instanceof DatetimeType || type instanceof AnsiIntervalType)
+                        && CodeGenerator.isPrimitiveType(type));
+    }
+
+    /** Whether a value must be made a {@link Rank} first. */
+    static boolean needsRank(DataType type) {
+        return type instanceof BinaryType || (type instanceof StringType text && text.supportsBinaryOrdering());
+    }
+
+    /** Types of one dimension give the same coordinate to the same quantity. */
+    public static DataType dimensionOf(DataType type) {
+        if (type instanceof DecimalType decimal && isExact(type)) {
+            return new DecimalType(Decimal.MAX_LONG_DIGITS(), decimal.scale());
+        }
+        if (type instanceof NumericType) {
+            return type instanceof IntegralType ? DataTypes.LongType : DataTypes.DoubleType;
+        }
+        return type instanceof DayTimeIntervalType ? DataTypes.createDayTimeIntervalType() : type;
     }
 
     /** Whether different values always get different coordinates. A wide decimal is rounded to a double. */
-    static boolean isExact(DataType type) {
-        return !(type instanceof DecimalType decimal) || decimal.precision() <= Decimal.MAX_LONG_DIGITS();
+    public static boolean isExact(DataType type) {
+        return type instanceof DecimalType decimal
+                ? decimal.precision() <= Decimal.MAX_LONG_DIGITS()
+                : !needsRank(type);
     }
 
     public static long of(double value) {
@@ -80,6 +108,16 @@ public final class Coordinate extends JavaExpression {
     }
 
     @Override
+    public boolean foldable() {
+        return child.foldable();
+    }
+
+    @Override
+    public String toString() {
+        return child.toString();
+    }
+
+    @Override
     public DataType dataType() {
         return DataTypes.LongType;
     }
@@ -95,12 +133,12 @@ public final class Coordinate extends JavaExpression {
         try {
             coordinate = convert(child.eval(input));
         } catch (Exception failure) {
-            return farthest();
+            return edge.farthest();
         }
-        if (coordinate == null || edge != Edge.OPEN_END) {
+        if (coordinate == null || edge.step() == 0) {
             return coordinate;
         }
-        return coordinate == Long.MIN_VALUE ? null : coordinate - 1;
+        return coordinate == ~edge.farthest() ? null : coordinate + edge.step();
     }
 
     private @Nullable Long convert(@Nullable Object value) {
@@ -132,10 +170,9 @@ public final class Coordinate extends JavaExpression {
                 .let("input", input.value())
                 .let("isNull", result.isNull())
                 .let("value", result.value())
-                .let("farthest", farthest() + "L")
-                .let(
-                        "exclude",
-                        edge == Edge.OPEN_END ? result.isNull() + " = " + result.value() + "-- == Long.MIN_VALUE;" : "")
+                .let("farthest", edge.farthest() + "L")
+                .let("nearest", ~edge.farthest() + "L")
+                .let("step", edge.step())
                 .of("""
                     boolean $isNull = false;
                     long $value = $farthest;
@@ -144,7 +181,8 @@ public final class Coordinate extends JavaExpression {
                       $isNull = $inputIsNull;
                       if (!$isNull) {
                         $value = %s;
-                        $exclude
+                        $isNull = $step != 0 && $value == $nearest;
+                        $value += $step;
                       }
                     } catch (Exception $failure) {
                       $isNull = false;

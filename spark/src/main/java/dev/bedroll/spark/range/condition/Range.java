@@ -2,7 +2,9 @@ package dev.bedroll.spark.range.condition;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.bedroll.core.interval.ByteRanks;
 import dev.bedroll.spark.catalyst.Collations;
+import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.spark.plan.Expressions;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -21,6 +23,33 @@ public record Range(List<Expression> keys, Expression start, Expression end, boo
 
     public Stream<Expression> expressions() {
         return Stream.concat(keys.stream(), Stream.of(start, end));
+    }
+
+    /** The strings and binary values in the bounds. */
+    public List<Expression> unranked() {
+        return Stream.of(first(), last())
+                .flatMap(bound -> Trees.nodes(bound).stream())
+                .filter(Range::isUnranked)
+                .map(coordinate -> coordinate.children().head())
+                .toList();
+    }
+
+    /** With coordinates for {@link #unranked}. Both sides of a join must be given the same {@code ranks}. */
+    public Range ranked(ByteRanks ranks) {
+        UnaryOperator<Expression> rank = bound -> Trees.transformUp(
+                        bound,
+                        node -> isUnranked(node)
+                                ? Trees.<Expression>withChild(
+                                        node, new Rank(node.children().head(), ranks))
+                                : node)
+                .children()
+                .head();
+        return new Range(keys, rank.apply(first()), rank.apply(last()), open);
+    }
+
+    private static boolean isUnranked(Expression node) {
+        return node instanceof Coordinate coordinate
+                && Coordinate.needsRank(coordinate.child().dataType());
     }
 
     /** The keys in a form that is equal only if its bytes are. */

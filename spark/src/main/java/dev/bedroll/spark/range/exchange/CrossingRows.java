@@ -6,6 +6,7 @@ import dev.bedroll.spark.catalyst.Errors;
 import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.range.block.Block;
 import dev.bedroll.spark.range.block.BlockWriter;
+import dev.bedroll.spark.range.match.Inputs;
 import dev.bedroll.spark.range.match.Interest;
 import dev.bedroll.spark.range.match.MatchSpec;
 import dev.bedroll.spark.range.match.Matcher;
@@ -66,7 +67,7 @@ final class CrossingRows {
                 .zipPartitions(
                         others,
                         (crossing, partners) -> crossing.hasNext()
-                                ? new Reports(new Matcher(spec, Interest.EXISTENCE, crossing, partners))
+                                ? new Reports(new Matcher(spec, Interest.EXISTENCE, new Inputs(crossing, partners)))
                                 : Collections.<Map.Entry<UnsafeRow, Report>>emptyIterator())
                 .mapToPair(
                         report -> Scala.pair(report.getKey(), report.getValue().encode()))
@@ -109,6 +110,9 @@ final class CrossingRows {
             if (block != matcher.probeBlock()) {
                 block = matcher.probeBlock();
                 keys = Block.keys(block);
+                // Without its cell, a row is the same in every range.
+                keys.forEach(key ->
+                        key.pointTo(key.getBaseObject(), key.getBaseOffset(), key.getSizeInBytes() - Long.BYTES));
             }
             int record = matcher.probeRecord();
             writer.copy(block, record, keys.get(Block.key(block, record)), 0);

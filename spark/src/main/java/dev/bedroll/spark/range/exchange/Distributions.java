@@ -1,27 +1,15 @@
 package dev.bedroll.spark.range.exchange;
 
-import com.google.common.collect.Iterators;
-import dev.bedroll.core.interval.RangeCuts;
+import dev.bedroll.spark.range.match.Inputs;
 import dev.bedroll.spark.range.match.Interest;
-import dev.bedroll.spark.range.match.JoinMetrics;
 import dev.bedroll.spark.range.match.MatchSpec;
-import dev.bedroll.spark.range.match.Matcher;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.api.java.JavaSparkContext;
 
-/**
- * Brings the two sides of a join together, and gives one {@link Matcher} for each task. Its shuffles and broadcasts
- * move blocks, so they are kept from adaptive execution, which would take a count of blocks for one of rows.
- */
+/** Brings the two sides of a join together, and gives the inputs of each task. */
 public final class Distributions {
-    /** How many partitions of each side a sample at run time looks at. */
-    private static final int MAX_SAMPLED_PARTITIONS = 32;
-
     /** The probe side, which is asked for once it is known whether the build side has rows. */
     public interface Probes {
         JavaRDD<byte[]> blocks(boolean mayMatch);
@@ -29,54 +17,31 @@ public final class Distributions {
 
     private Distributions() {}
 
-    public static JavaRDD<Matcher> broadcast(Probes probes, JavaRDD<byte[]> build, MatchSpec spec, Interest interest) {
+    public static JavaRDD<Inputs> broadcast(Probes probes, JavaRDD<byte[]> build) {
         SharedBlocks blocks = SharedBlocks.of(build);
         return probes.blocks(blocks.get().length > 0)
-                .mapPartitions(input -> List.of(new Matcher(spec, interest, input, blocks.get()))
-                        .iterator());
+                .mapPartitions(input -> List.of(new Inputs(input, blocks.get())).iterator());
     }
 
-    public static JavaRDD<Matcher> byRange(
-            Probes probes, JavaRDD<byte[]> build, RangePlan plan, MatchSpec spec, Interest interest) {
-        if (plan.cuts() != null) {
-            return byRange(probes.blocks(true), build, plan.cuts(), spec, interest);
+    /** Each task meets all probes with its own part of the build side. There is at least one task. */
+    public static JavaRDD<Inputs> broadcastProbes(JavaRDD<byte[]> probes, Probes build) {
+        SharedBlocks blocks = SharedBlocks.of(probes);
+        JavaRDD<byte[]> parts = build.blocks(blocks.get().length > 0);
+        if (parts.getNumPartitions() == 0) {
+            parts = JavaSparkContext.fromSparkContext(parts.context()).parallelize(List.<byte[]>of(), 1);
         }
-        // The driver draws the sample once, so every attempt of a task cuts alike.
-        JavaRDD<byte[]> repeatable = plan.buildIsPure() ? build : RangeShuffle.stored(build);
-        List<byte[]> sample = firstBlocks(repeatable);
-        boolean mayMatch = !sample.isEmpty() || !repeatable.isEmpty();
-        JavaRDD<byte[]> probeBlocks = probes.blocks(mayMatch);
-        if (mayMatch && plan.probesArePure()) {
-            sample.addAll(firstBlocks(probeBlocks));
-        }
-        return byRange(probeBlocks, repeatable, new IntervalSample(sample).cuts(plan.partitions()), spec, interest);
+        return parts.mapPartitions(part -> List.of(
+                        new Inputs(Arrays.asList(blocks.get()).iterator(), part))
+                .iterator());
     }
 
-    private static JavaRDD<Matcher> byRange(
-            JavaRDD<byte[]> probes, JavaRDD<byte[]> build, RangeCuts cuts, MatchSpec spec, Interest interest) {
-        SQLMetric copies = spec.metrics().get(JoinMetrics.COPIES);
-        JavaRDD<byte[]> probeRanges = RangeShuffle.of(probes, cuts, copies);
-        JavaRDD<byte[]> buildRanges = RangeShuffle.of(build, cuts, copies);
-        JavaRDD<byte[]> allProbes = cuts.ranges() > 1 && interest.probes()
-                ? CrossingRows.withSettled(probeRanges, buildRanges, spec)
-                : probeRanges;
-        JavaRDD<byte[]> allBuilds = cuts.ranges() > 1 && interest.loneBuilds()
-                ? CrossingRows.withSettled(buildRanges, probeRanges, spec.mirrored())
-                : buildRanges;
+    /** Of two sides that are shuffled already. {@code unsettled} says whose rows may have crossed a cut, and matter. */
+    public static JavaRDD<Inputs> byRange(
+            JavaRDD<byte[]> probes, JavaRDD<byte[]> build, MatchSpec spec, Interest unsettled) {
+        JavaRDD<byte[]> allProbes = unsettled.probes() ? CrossingRows.withSettled(probes, build, spec) : probes;
+        JavaRDD<byte[]> allBuilds =
+                unsettled.loneBuilds() ? CrossingRows.withSettled(build, probes, spec.mirrored()) : build;
         return allProbes.zipPartitions(
-                allBuilds,
-                (probe, table) ->
-                        List.of(new Matcher(spec, interest, probe, table)).iterator());
-    }
-
-    /** Of evenly spaced partitions. */
-    private static List<byte[]> firstBlocks(JavaRDD<byte[]> side) {
-        int all = side.getNumPartitions();
-        int chosen = Math.min(all, MAX_SAMPLED_PARTITIONS);
-        List<byte[]>[] firsts = side.mapPartitions(blocks -> Iterators.limit(blocks, 1))
-                .collectPartitions(IntStream.range(0, chosen)
-                        .map(i -> (int) ((long) i * all / chosen))
-                        .toArray());
-        return Arrays.stream(firsts).flatMap(List::stream).collect(Collectors.toCollection(ArrayList::new));
+                allBuilds, (probe, table) -> List.of(new Inputs(probe, table)).iterator());
     }
 }

@@ -1,20 +1,31 @@
 package dev.bedroll.spark.range.exec;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.none;
 import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
+import static dev.bedroll.spark.catalyst.Scala.some;
 
+import com.google.common.collect.Iterators;
 import dev.bedroll.core.interval.Algorithm;
 import dev.bedroll.core.interval.CostModel;
 import dev.bedroll.spark.catalyst.BinaryExec;
 import dev.bedroll.spark.catalyst.Code;
 import dev.bedroll.spark.catalyst.Scala;
+import dev.bedroll.spark.catalyst.SparkVersion;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.plan.Plans;
+import dev.bedroll.spark.plan.Stages;
+import dev.bedroll.spark.range.exchange.DealExec;
 import dev.bedroll.spark.range.exchange.Distributions;
+import dev.bedroll.spark.range.exchange.RangePlan;
+import dev.bedroll.spark.range.match.Goal;
+import dev.bedroll.spark.range.match.Inputs;
+import dev.bedroll.spark.range.match.Interest;
 import dev.bedroll.spark.range.match.JoinMetrics;
 import dev.bedroll.spark.range.match.MatchSpec;
 import dev.bedroll.spark.range.match.Matcher;
+import dev.bedroll.spark.range.match.Totaller;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,11 +45,13 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode$;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.types.DataTypes;
@@ -52,17 +65,22 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
 
     private final JoinSpec spec;
     private final Seq<Expression> residual;
+    private final Seq<Expression> arguments;
     private final Seq<Attribute> output;
     private final long rowGroupsSkipped;
-    private transient @Nullable JavaRDD<Joiner> joiners;
+    private transient @Nullable JavaRDD<Inputs> inputs;
 
     /** Not the operator's own monitor, which a side's subquery needs while the side waits for it. */
     private final Lock starting = new ReentrantLock();
 
-    /** {@code residual} is bound to the probe payload followed by the build payload. */
+    /**
+     * {@code residual} is bound to the probe payload followed by the build payload, and {@code arguments} to the
+     * latter.
+     */
     public IntervalJoinExec(
             JoinSpec spec,
             Seq<Expression> residual,
+            Seq<Expression> arguments,
             Seq<Attribute> output,
             long rowGroupsSkipped,
             SparkPlan probe,
@@ -70,13 +88,14 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
         super(probe, build);
         this.spec = spec;
         this.residual = residual;
+        this.arguments = arguments;
         this.output = output;
         this.rowGroupsSkipped = rowGroupsSkipped;
     }
 
     @Override
     public List<Object> args() {
-        return List.of(spec, residual, output, rowGroupsSkipped, left(), right());
+        return List.of(spec, residual, arguments, output, rowGroupsSkipped, left(), right());
     }
 
     @Override
@@ -86,7 +105,7 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
 
     /** A copy over sides that skip {@code rowGroups}. */
     public IntervalJoinExec skipping(long rowGroups, SparkPlan probe, SparkPlan build) {
-        return new IntervalJoinExec(spec, residual, output, rowGroups, probe, build);
+        return new IntervalJoinExec(spec, residual, arguments, output, rowGroups, probe, build);
     }
 
     @Override
@@ -106,9 +125,34 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
 
     @Override
     public Partitioning outputPartitioning() {
-        return spec.shuffle() == null
+        return spec.shuffle() == null && !spec.broadcastsProbes()
                 ? Plans.partitioningOf(outputSet(), left().outputPartitioning())
-                : new UnknownPartitioning(spec.shuffle().partitions());
+                : new UnknownPartitioning(right().outputPartitioning().numPartitions());
+    }
+
+    /** Once both shuffles run, their partitions may be merged. */
+    @Override
+    public Seq<Distribution> requiredChildDistribution() {
+        RangePlan shuffle = spec.shuffle();
+        if (shuffle == null) {
+            return super.requiredChildDistribution();
+        }
+        boolean isPlanning = children()
+                .exists(side -> Stages.operators(side).stream()
+                        .anyMatch(operator -> operator instanceof DealExec || operator instanceof Exchange));
+        return seq(list(children()).stream()
+                .map(side -> SparkVersion.clustered(
+                        seqOf(side.output().head()), isPlanning ? some(shuffle.partitions()) : none()))
+                .toList());
+    }
+
+    public Goal goal() {
+        return spec.goal();
+    }
+
+    @Override
+    public boolean supportCodegen() {
+        return !(spec.goal() instanceof Goal.Totals);
     }
 
     private MatchSpec matchSpec() {
@@ -124,49 +168,71 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
                 spec.probeWidth(),
                 spec.buildWidth(),
                 list(residual),
+                spec.goal(),
+                list(arguments),
+                spec.shuffle() != null && spec.shuffle().hasSeveralRanges(),
                 model,
                 conf().sortMergeJoinExecBufferSpillThreshold(),
                 new JoinMetrics(new HashMap<>(Scala.javaMap(metrics()))));
     }
 
     /** Made once, so that a plan that is run again neither broadcasts nor shuffles again. */
-    private JavaRDD<Joiner> joiners() {
+    private JavaRDD<Inputs> inputs() {
         starting.lock();
         try {
-            joiners = joiners == null ? start() : joiners;
-            return joiners;
+            inputs = inputs == null ? start() : inputs;
+            return inputs;
         } finally {
             starting.unlock();
         }
     }
 
-    private JavaRDD<Joiner> start() {
+    private JavaRDD<Inputs> start() {
         SQLMetric skipped = longMetric(JoinMetrics.SKIPPED);
         skipped.set(rowGroupsSkipped);
         SQLMetrics.postDriverMetricUpdates(
                 sparkContext(), sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), seqOf(skipped));
+        if (spec.broadcastsProbes()) {
+            return Distributions.broadcastProbes(blocks(left()), mayMatch -> streamed(right(), mayMatch, false));
+        }
+        if (spec.shuffle() == null) {
+            return Distributions.broadcast(
+                    mayMatch -> streamed(left(), mayMatch, spec.kind().keepsUnmatchedProbes()), blocks(right()));
+        }
+        JavaRDD<byte[]> probes = DealExec.received(left().execute().toJavaRDD());
+        JavaRDD<byte[]> build = DealExec.received(right().execute().toJavaRDD());
+        MatchSpec match = matchSpec();
+        return Distributions.byRange(
+                probes,
+                build,
+                match,
+                match.isCut() && spec.goal().equals(Goal.PAIRS) ? spec.kind().interest() : Interest.MATCHES);
+    }
+
+    private JavaRDD<Joiner> joiners() {
+        JavaRDD<Inputs> tasks = inputs();
         JoinKind kind = spec.kind();
-        JavaRDD<Matcher> matchers = spec.shuffle() == null
-                ? Distributions.broadcast(this::probes, blocks(right()), matchSpec(), kind.interest())
-                : Distributions.byRange(this::probes, blocks(right()), spec.shuffle(), matchSpec(), kind.interest());
-        return matchers.map(matcher -> new Joiner(kind, matcher));
+        MatchSpec match = matchSpec();
+        return tasks.map(task -> new Joiner(kind, new Matcher(match, kind.interest(), task)));
     }
 
     /**
      * Adaptive execution drops a join with an empty side. So Spark then computes no key, and no row that cannot come
      * out.
      */
-    private JavaRDD<byte[]> probes(boolean mayMatch) {
+    private static JavaRDD<byte[]> streamed(SparkPlan side, boolean mayMatch, boolean isKept) {
         if (mayMatch) {
-            return blocks(left());
+            return blocks(side);
         }
-        return spec.kind().keepsUnmatchedProbes()
-                ? blocks(PackIntervalsExec.matchingNothing(left()))
-                : blocks(left()).mapPartitions(unread -> Collections.emptyIterator());
+        return isKept
+                ? blocks(PackIntervalsExec.matchingNothing(side))
+                : blocks(side).mapPartitions(unread -> Collections.emptyIterator());
     }
 
+    /** A side may have been shuffled before adaptive execution chose to broadcast. */
     private static JavaRDD<byte[]> blocks(SparkPlan side) {
-        return side.execute().toJavaRDD().map(row -> row.getBinary(0));
+        JavaRDD<InternalRow> rows = side.execute().toJavaRDD();
+        return side.output().size() > 1 ? DealExec.undealt(rows) : rows.map(row -> row.getBinary(0));
     }
 
     private List<Expression> columns() {
@@ -182,6 +248,24 @@ public final class IntervalJoinExec extends BinaryExec implements CodegenSupport
     public RDD<InternalRow> doExecute() {
         Seq<Expression> columns = seq(columns());
         SQLMetric outputRows = longMetric(JoinMetrics.OUTPUT_ROWS);
+        if (spec.goal() instanceof Goal.Totals) {
+            JavaRDD<Inputs> tasks = inputs();
+            MatchSpec match = matchSpec();
+            boolean givesAll = spec.kind().keepsUnmatchedProbes();
+            boolean everyTaskHasAll = spec.broadcastsProbes();
+            return tasks.mapPartitionsWithIndex(
+                            (index, one) -> {
+                                UnsafeProjection projection = UnsafeProjection.create(columns);
+                                boolean isHome = !everyTaskHasAll || index == 0;
+                                return Iterators.<InternalRow, InternalRow>transform(
+                                        new Totaller(match, one.next(), givesAll && isHome), row -> {
+                                            outputRows.add(1);
+                                            return projection.apply(row);
+                                        });
+                            },
+                            false)
+                    .rdd();
+        }
         return joiners()
                 .flatMap(joiner -> joiner.rows(UnsafeProjection.create(columns), outputRows))
                 .rdd();

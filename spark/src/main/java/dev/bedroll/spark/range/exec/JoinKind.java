@@ -38,7 +38,7 @@ public enum JoinKind {
                 .get(type));
     }
 
-    boolean givesPairs() {
+    public boolean givesPairs() {
         return this == INNER || this == OUTER || this == FULL;
     }
 

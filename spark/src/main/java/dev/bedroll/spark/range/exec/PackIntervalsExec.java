@@ -71,7 +71,11 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
 
     /** The operator under a {@link PipelineBreakExec}, as the join pulls its blocks. */
     public static SparkPlan over(
-            SparkPlan input, Range range, List<Attribute> payload, boolean keepsAll, boolean defersFailures) {
+            SparkPlan input,
+            Range range,
+            List<? extends Expression> payload,
+            boolean keepsAll,
+            boolean defersFailures) {
         Attribute block = Expressions.newAttribute("block", DataTypes.BinaryType, false);
         return new PipelineBreakExec(new PackIntervalsExec(
                 seq(range.binaryKeys()),
@@ -148,7 +152,9 @@ public final class PackIntervalsExec extends UnaryExec implements CodegenSupport
     /** The payload's columns are computed in {@link #doConsume}, where their failures can be caught. */
     @Override
     public AttributeSet usedInputs() {
-        return AttributeSet.apply(Scala.concat(keys, List.of(start, end)));
+        List<Expression> read = list(Scala.concat(keys, List.of(start, end)));
+        list(payload).stream().filter(column -> !(column instanceof Attribute)).forEach(read::add);
+        return Expressions.references(read);
     }
 
     @Override

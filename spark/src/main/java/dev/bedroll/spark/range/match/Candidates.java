@@ -1,10 +1,12 @@
 package dev.bedroll.spark.range.match;
 
+import dev.bedroll.core.interval.Algorithm;
 import dev.bedroll.core.interval.BinScan;
 import dev.bedroll.core.interval.BuildIndex;
 import dev.bedroll.core.interval.Intervals;
 import dev.bedroll.core.interval.Matches;
 import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The overlapping pairs of a batch of probes and a table. They are found some hundreds at a time and their rows then
@@ -18,6 +20,7 @@ final class Candidates {
     private final BuildTable table;
     private final BuildIndex.Prober prober;
     private final JoinMetrics metrics;
+    private final @Nullable NearestMatches nearest;
 
     // The addresses of the pairs found, and the one in hand.
     private final long[] probes = new long[AT_A_TIME];
@@ -36,11 +39,14 @@ final class Candidates {
     @SuppressWarnings("UnusedVariable")
     private int touched;
 
-    Candidates(MatchSpec spec, ProbeBatch batch, BuildTable table) {
+    Candidates(MatchSpec spec, ProbeBatch batch, BuildTable table, NearestMatches.PairTest residual) {
         this.batch = batch;
         this.table = table;
         this.prober = table.index.new Prober(spec.model());
         this.metrics = spec.metrics();
+        this.nearest = spec.goal() instanceof Goal.Nearest goal
+                ? new NearestMatches(goal.nearness(), batch, table, residual)
+                : null;
     }
 
     /** Starts on the batch's new rows. */
@@ -100,8 +106,7 @@ final class Candidates {
             }
             openNextKey(intervals);
         }
-        matches.seek(intervals.start(nextProbe), intervals.end(nextProbe));
-        nextProbe++;
+        matches.seek(intervals, nextProbe++);
         return true;
     }
 
@@ -110,7 +115,12 @@ final class Candidates {
             key++;
         } while (nextProbe == batch.bound(key + 1));
         keyEnd = batch.bound(key + 1);
-        matches = prober.open(key, intervals, nextProbe, keyEnd, !batch.isLast());
-        metrics.get(prober.algorithm()).add(1);
+        if (nearest == null) {
+            matches = prober.open(key, intervals, nextProbe, keyEnd, !batch.isLast());
+        } else {
+            nearest.open(key, nextProbe, keyEnd);
+            matches = nearest;
+        }
+        metrics.get(nearest == null ? prober.algorithm() : Algorithm.SWEEP).add(1);
     }
 }

@@ -10,5 +10,6 @@ import java.io.Serializable;
  * @param loneBuilds each build row that has none
  */
 public record Interest(boolean everyMatch, boolean probes, boolean loneBuilds) implements Serializable {
+    public static final Interest MATCHES = new Interest(true, false, false);
     public static final Interest EXISTENCE = new Interest(false, true, false);
 }

@@ -12,7 +12,6 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 public record JoinMetrics(Map<String, SQLMetric> byKey) implements Serializable {
     public static final String OUTPUT_ROWS = "numOutputRows";
     public static final String SKIPPED = "rowGroupsSkipped";
-    public static final String COPIES = "copies";
     public static final String SPILLED = "spilledBytes";
 
     /** A partition is one key of one task's build table, and counts once for each batch of probes. */
@@ -21,8 +20,6 @@ public record JoinMetrics(Map<String, SQLMetric> byKey) implements Serializable 
             "number of output rows",
             SKIPPED,
             "row groups skipped",
-            COPIES,
-            "copies made across range cuts",
             SPILLED,
             "bytes spilled",
             keyOf(Algorithm.SWEEP),

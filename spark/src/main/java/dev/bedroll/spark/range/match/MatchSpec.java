@@ -6,21 +6,32 @@ import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What makes a pair a match, and how to look for it, as it is sent to tasks.
  *
  * @param residual bound to the probe payload followed by the build payload
+ * @param arguments of {@link Goal.Totals}, bound to the build payload
+ * @param isCut whether rows may have been copied across range cuts
  * @param maxBuildRows the most rows to hold in memory at once, however much memory there is
  */
 public record MatchSpec(
         int probeWidth,
         int buildWidth,
         List<Expression> residual,
+        Goal goal,
+        List<Expression> arguments,
+        boolean isCut,
         CostModel model,
         int maxBuildRows,
         JoinMetrics metrics)
         implements Serializable {
+    /** Null unless the goal is the nearest matches. */
+    public @Nullable Pivots pivots() {
+        return goal instanceof Goal.Nearest nearest ? new Pivots(nearest.nearness(), probeWidth) : null;
+    }
+
     /** The same matches, with the sides exchanged. */
     public MatchSpec mirrored() {
         List<Expression> mirrored = residual.stream()
@@ -34,6 +45,14 @@ public record MatchSpec(
                                 : node))
                 .toList();
         return new MatchSpec(
-                /* probeWidth= */ buildWidth, /* buildWidth= */ probeWidth, mirrored, model, maxBuildRows, metrics);
+                /* probeWidth= */ buildWidth,
+                /* buildWidth= */ probeWidth,
+                mirrored,
+                goal,
+                arguments,
+                isCut,
+                model,
+                maxBuildRows,
+                metrics);
     }
 }

@@ -7,7 +7,6 @@ import dev.bedroll.spark.range.block.Blocks;
 import dev.bedroll.spark.range.block.DeferredFailure;
 import dev.bedroll.spark.vector.Conditions;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.PrimitiveIterator;
 import java.util.stream.LongStream;
 import org.apache.spark.TaskContext;
@@ -44,7 +43,8 @@ public final class Matcher {
     private final MatchSpec spec;
     private final Interest interest;
     private final Passes passes;
-    private final ProbeBatch batch = new ProbeBatch(context);
+    private final ProbeBatch batch;
+    private final @Nullable Pivots pivots;
     private final Conditions residual;
     private final UnsafeRow probe;
     private final UnsafeRow build;
@@ -65,19 +65,12 @@ public final class Matcher {
     private byte[] failedBlock = {};
     private int failedRecord;
 
-    public Matcher(MatchSpec spec, Interest interest, Iterator<byte[]> probes, Iterator<byte[]> build) {
-        this(spec, interest, new Passes(spec, probes, build));
-    }
-
-    /** Against a build side that all the tasks of the process share. */
-    public Matcher(MatchSpec spec, Interest interest, Iterator<byte[]> probes, byte[][] broadcast) {
-        this(spec, interest, new Passes(spec, probes, BuildTable.shared(broadcast)));
-    }
-
-    private Matcher(MatchSpec spec, Interest interest, Passes passes) {
+    public Matcher(MatchSpec spec, Interest interest, Inputs inputs) {
         this.spec = spec;
         this.interest = interest;
-        this.passes = passes;
+        this.passes = new Passes(spec, inputs);
+        this.batch = new ProbeBatch(context, spec);
+        this.pivots = spec.pivots();
         this.residual = Conditions.onRows(spec.residual(), context.partitionId());
         this.probe = new UnsafeRow(spec.probeWidth());
         this.build = new UnsafeRow(spec.buildWidth());
@@ -152,7 +145,7 @@ public final class Matcher {
 
     private void nextTable() {
         table = passes.nextTable();
-        candidates = new Candidates(spec, batch, table);
+        candidates = new Candidates(spec, batch, table, this::holdsFor);
         phase = Phase.NEXT_BATCH;
     }
 
@@ -192,16 +185,33 @@ public final class Matcher {
             return false;
         }
         Block.pointAtPayload(block, record, build);
-        if (!residual.isEmpty() && !residualHolds()) {
+        if (pivots != null && pivots.nearness().only() && matched()) {
             return false;
         }
-        if (interest.probes()) {
+        if (pivots != null && passes.isRehearsal()) {
+            pivots.narrow(probeBlock, probeRecord, Block.start(block, record));
+            return false;
+        }
+        if (pivots == null && !residual.isEmpty() && !residualHolds()) {
+            return false;
+        }
+        if (interest.probes() || pivots != null) {
             Block.addFlags(probeBlock, probeRecord, Block.MATCHED);
         }
         if (interest.loneBuilds()) {
             Block.addFlags(block, record, Block.MATCHED);
         }
         return true;
+    }
+
+    /** The nearest matches are those that pass, so their search must ask. */
+    private boolean holdsFor(long probeAddress, long candidate) {
+        if (residual.isEmpty()) {
+            return true;
+        }
+        pointAtProbe(probeAddress);
+        Block.pointAtPayload(table.rows.blockOf(candidate), Blocks.recordOf(candidate), build);
+        return residualHolds();
     }
 
     private boolean residualHolds() {

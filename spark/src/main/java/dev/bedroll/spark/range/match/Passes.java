@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bedroll.core.interval.Intervals;
 import dev.bedroll.spark.range.block.Blocks;
-import java.util.Collections;
 import java.util.Iterator;
 import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
@@ -16,22 +15,25 @@ import org.jspecify.annotations.Nullable;
 final class Passes {
     private final TaskContext context = TaskContext.get();
     private final MatchSpec spec;
-    private final Iterator<byte[]> build;
+    private Iterator<byte[]> build;
     private final Reservation memory = new Reservation(context);
     private Iterator<byte[]> probes;
-    private @Nullable BuildTable broadcast;
+    private final @Nullable BuildTable broadcast;
     private @Nullable Spool spool;
     private long tableBytes;
 
-    Passes(MatchSpec spec, Iterator<byte[]> probes, Iterator<byte[]> build) {
-        this.spec = spec;
-        this.probes = probes;
-        this.build = build;
-    }
+    /** The tables of a rehearsal so far. */
+    private @Nullable Spool rehearsed;
 
-    Passes(MatchSpec spec, Iterator<byte[]> probes, BuildTable broadcast) {
-        this(spec, probes, Collections.emptyIterator());
-        this.broadcast = broadcast;
+    private boolean wantsRehearsal;
+
+    Passes(MatchSpec spec, Inputs inputs) {
+        this.spec = spec;
+        this.probes = inputs.probes;
+        this.build = inputs.build;
+        this.broadcast = inputs.broadcast;
+        this.wantsRehearsal =
+                spec.goal() instanceof Goal.Nearest goal && goal.nearness().only();
     }
 
     /** Starts a pass. The table before must be out of use. */
@@ -40,10 +42,11 @@ final class Passes {
             return broadcast;
         }
         if (spool != null) {
-            long spilled = spool.rewind();
-            spec.metrics().get(JoinMetrics.SPILLED).add(spilled);
-            context.taskMetrics().incDiskBytesSpilled(spilled);
-            probes = spool;
+            probes = rewind(spool);
+        }
+        if (rehearsed != null && !build.hasNext()) {
+            build = rewind(rehearsed);
+            rehearsed = null;
         }
         // It asks for half as much again, to leave that for the probes and for the operators above.
         BuildTable table = BuildTable.load(build, (rows, bytes) -> {
@@ -52,8 +55,30 @@ final class Passes {
         });
         memory.shrinkTo(tableBytes);
         context.taskMetrics().incPeakExecutionMemory(spool == null ? tableBytes : 0);
-        spool = build.hasNext() ? new Spool(context) : null;
+        if (wantsRehearsal && build.hasNext()) {
+            rehearsed = new Spool(context);
+        }
+        wantsRehearsal = false;
+        if (rehearsed != null) {
+            table.rows.all().forEach(rehearsed::write);
+        }
+        spool = build.hasNext() || rehearsed != null ? new Spool(context) : null;
         return table;
+    }
+
+    private Spool rewind(Spool written) {
+        long spilled = written.rewind();
+        spec.metrics().get(JoinMetrics.SPILLED).add(spilled);
+        context.taskMetrics().incDiskBytesSpilled(spilled);
+        return written;
+    }
+
+    /**
+     * Where only the one nearest match may come out, no table can know that it has that. So all tables are first passed
+     * in a rehearsal, in which the probes learn how near it is.
+     */
+    boolean isRehearsal() {
+        return rehearsed != null;
     }
 
     Iterator<byte[]> probes() {

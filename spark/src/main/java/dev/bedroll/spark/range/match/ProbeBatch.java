@@ -1,11 +1,14 @@
 package dev.bedroll.spark.range.match;
 
 import dev.bedroll.core.interval.Intervals;
+import dev.bedroll.core.interval.Nearness;
 import dev.bedroll.spark.catalyst.Errors;
 import dev.bedroll.spark.range.block.Block;
 import dev.bedroll.spark.range.block.Blocks;
 import dev.bedroll.spark.range.block.KeyTable;
 import java.util.Iterator;
+import java.util.PrimitiveIterator;
+import java.util.stream.LongStream;
 import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +25,21 @@ final class ProbeBatch {
     final Intervals intervals = new Intervals();
 
     private final Reservation memory;
+
+    /** With these, a probe's interval here goes from its pivot to the bound that is not that. */
+    private final @Nullable Pivots pivots;
+
+    private final boolean isForTotals;
+    private LongStream.Builder withoutPartners = LongStream.builder();
     private int[] bounds = {0};
     private boolean isLast;
     private int wantedRows = FIRST_ROWS;
     private @Nullable Exception failureAhead;
 
-    ProbeBatch(TaskContext task) {
+    ProbeBatch(TaskContext task, MatchSpec spec) {
         memory = new Reservation(task);
+        pivots = spec.pivots();
+        isForTotals = spec.goal() instanceof Goal.Totals;
     }
 
     /** Replaces the rows by the next ones of {@code input}, or returns false if there are none. */
@@ -41,6 +52,9 @@ final class ProbeBatch {
         }
         rows.clear();
         intervals.clear();
+        withoutPartners = LongStream.builder();
+        // Totals pass the whole table for each batch too, and cannot end early.
+        wantedRows = isForTotals ? Math.max(MIN_ROWS, table.index.size()) : wantedRows;
         long bytes;
         do {
             add(input.next(), table.keys);
@@ -70,8 +84,18 @@ final class ProbeBatch {
                 record < end;
                 record = Block.next(block, record)) {
             int key = Block.key(block, record);
-            if (key != Block.NO_KEY && numbers[key] >= 0) {
+            if (key == Block.NO_KEY || numbers[key] < 0) {
+                if (isForTotals) {
+                    withoutPartners.add(address + record);
+                }
+            } else if (pivots == null) {
                 intervals.add(numbers[key], Block.start(block, record), Block.end(block, record), address + record);
+            } else {
+                long pivot = pivots.of(block, record);
+                long far = pivots.nearness().pivot() == Nearness.Pivot.END
+                        ? Block.start(block, record)
+                        : Block.end(block, record);
+                intervals.add(numbers[key], pivot, far, address + record);
             }
         }
     }
@@ -79,6 +103,11 @@ final class ProbeBatch {
     /** Where the intervals of {@code key} begin, and those of the key before it end. */
     int bound(int key) {
         return bounds[key];
+    }
+
+    /** The addresses of the rows whose keys the table lacks. Only for totals, and only once. */
+    PrimitiveIterator.OfLong withoutPartners() {
+        return withoutPartners.build().iterator();
     }
 
     boolean isLast() {

@@ -87,6 +87,11 @@ record BoxedScan(
     }
 
     private static Optional<BoxedScan> under(SparkPlan side) {
+        if (Trees.nodes(side).stream()
+                .takeWhile(node -> !(node instanceof PackIntervalsExec))
+                .anyMatch(node -> node.children().isEmpty())) {
+            return Optional.empty();
+        }
         PackIntervalsExec pack = packOf(side);
         Chain<SparkPlan> chain = Chain.of(pack.child());
         // As the table spells it, which may be in another case than the query does.
@@ -104,7 +109,9 @@ record BoxedScan(
     }
 
     private static PackIntervalsExec packOf(SparkPlan side) {
-        return (PackIntervalsExec) side.children().head();
+        return side instanceof PackIntervalsExec pack
+                ? pack
+                : packOf(side.children().head());
     }
 
     /** Spark has a switch for the statistics of dates and one for those of timestamps. */
@@ -130,7 +137,15 @@ record BoxedScan(
 
     /** The join's child with another scan. */
     SparkPlan over(ScanPlan other) {
-        return Trees.withChild(side, Trees.<SparkPlan>withChild(packOf(side), chain.over(other.operator())));
+        return withRows(side, chain.over(other.operator()));
+    }
+
+    private static SparkPlan withRows(SparkPlan above, SparkPlan rows) {
+        return Trees.withChild(
+                above,
+                above instanceof PackIntervalsExec
+                        ? rows
+                        : withRows(above.children().head(), rows));
     }
 
     /** What cached footers say, which proves nothing. */
