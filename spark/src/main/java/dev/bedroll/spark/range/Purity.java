@@ -69,6 +69,19 @@ final class Purity {
                 && plan.children().forall(Purity::of);
     }
 
+    /** Whether the same input always comes out in the same order. With a table that may spill, it need not. */
+    static boolean keepsOrder(LogicalPlan plan) {
+        return !Trees.exists(
+                plan,
+                operator -> operator instanceof LogicalQueryStage
+                        || !(operator.children().isEmpty()
+                                || operator instanceof Project
+                                || operator instanceof Filter
+                                || operator instanceof Generate
+                                || operator instanceof Union
+                                || operator instanceof Landmark));
+    }
+
     static boolean of(Expression expression) {
         return expression.deterministic()
                 && !Trees.exists(

@@ -97,6 +97,13 @@ public final class Block {
                         + Long.BYTES * (width - 1L));
     }
 
+    /** A record as an array of its own, the same in whichever block it lay: its key's number is 0, if it has one. */
+    public static byte[] alone(byte[] block, int record) {
+        byte[] alone = Arrays.copyOfRange(block, record, next(block, record));
+        Platform.putInt(alone, BASE, Math.min(0, key(block, record)));
+        return alone;
+    }
+
     /** A copy in which each key has one more word. */
     public static byte[] withKeySuffix(byte[] block, long suffix) {
         int keys = Platform.getInt(block, BASE + 4);

@@ -1,4 +1,6 @@
 package dev.bedroll.spark.range.exchange;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.rdd.DeterministicLevel;
 
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
@@ -35,6 +37,10 @@ import scala.collection.immutable.Seq;
 public final class DealExec extends UnaryExec {
     public static final String COPIES = "copies";
 
+    /** Since Spark 4.1. */
+    private static final String COMPARES_RETRIES =
+            "spark.sql.shuffle.orderIndependentChecksum.enableFullRetryOnMismatch";
+
     /** How many partitions a sample at run time looks at. */
     private static final int MAX_SAMPLED_PARTITIONS = 32;
 
@@ -48,12 +54,7 @@ public final class DealExec extends UnaryExec {
     }
 
     public static DealExec over(Dealing dealing, SparkPlan blocks) {
-        return new DealExec(
-                dealing,
-                seqOf(
-                        Expressions.newAttribute("cell", DataTypes.IntegerType, false),
-                        Expressions.newAttribute("block", DataTypes.BinaryType, false)),
-                blocks);
+        return new DealExec(dealing, DealtRows.columns(), blocks);
     }
 
     /** The one whose rows {@code stage} shuffles, if there is one. */
@@ -70,12 +71,12 @@ public final class DealExec extends UnaryExec {
 
     /** The blocks of a shuffled side. A key counts as another in each cell, as it has another range there. */
     public static JavaRDD<byte[]> received(JavaRDD<InternalRow> rows) {
-        return rows.map(row -> Block.withKeySuffix(BlockCodec.decode(row.getBinary(1)), row.getInt(0)));
+        return rows.mapPartitions(input -> DealtRows.read(input, Block::withKeySuffix));
     }
 
     /** The rows of a shuffled side as they were before, each once. */
     public static JavaRDD<byte[]> undealt(JavaRDD<InternalRow> rows) {
-        return rows.map(row -> withoutCopies(BlockCodec.decode(row.getBinary(1))))
+        return rows.mapPartitions(input -> DealtRows.read(input, (block, cell) -> withoutCopies(block)))
                 .filter(block -> Block.recordsEnd(block) > Block.FIRST_RECORD);
     }
 
@@ -122,8 +123,18 @@ public final class DealExec extends UnaryExec {
         RangeCuts cuts = dealing.plan().cuts(() -> cutsBySample(blocks));
         Dealing how = dealing;
         SQLMetric copies = longMetric(COPIES);
-        return blocks.mapPartitions(input -> new Dealer(how, cuts, copies).deal(input))
+        boolean loose = comparesRetries()
+                && !(dealing.keepsOrder()
+                        && blocks.rdd().outputDeterministicLevel().equals(DeterministicLevel.DETERMINATE()));
+        return blocks.mapPartitions(input -> new Dealer(how, cuts, copies).deal(input, new DealtRows(loose)))
                 .rdd();
+    }
+
+    /** In one process no output is ever lost, so no task that has ended runs again. */
+    private boolean comparesRetries() {
+        return !sparkContext().isLocal()
+                && conf().isModifiable(COMPARES_RETRIES)
+                && Boolean.parseBoolean(conf().getConfString(COMPARES_RETRIES));
     }
 
     /** From the first blocks of evenly spaced partitions. A side that is not pure is kept, to be computed only once. */

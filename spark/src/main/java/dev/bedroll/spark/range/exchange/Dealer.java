@@ -1,4 +1,5 @@
 package dev.bedroll.spark.range.exchange;
+import com.google.common.collect.Iterators;
 
 import static java.util.Objects.requireNonNull;
 
@@ -64,12 +65,10 @@ final class Dealer {
         return cells;
     }
 
-    /** Rows of a cell and an encoded block. */
-    Iterator<InternalRow> deal(Iterator<byte[]> blocks) {
-        UnsafeRowWriter row = new UnsafeRowWriter(2);
-        return new AbstractIterator<>() {
+    Iterator<InternalRow> deal(Iterator<byte[]> blocks, DealtRows rows) {
+        return Iterators.concat(new AbstractIterator<Iterator<InternalRow>>() {
             @Override
-            protected InternalRow computeNext() {
+            protected Iterator<InternalRow> computeNext() {
                 while (inUse.isEmpty() && blocks.hasNext()) {
                     deal(blocks.next());
                 }
@@ -81,13 +80,9 @@ final class Dealer {
                     return endOfData();
                 }
                 int partition = inUse.remove();
-                row.reset();
-                row.write(0, cells[partition]);
-                row.write(
-                        1, BlockCodec.encode(requireNonNull(writers[partition]).finish()));
-                return row.getRow();
+                return rows.write(cells[partition], requireNonNull(writers[partition]).finish());
             }
-        };
+        });
     }
 
     private void deal(byte[] block) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How the rows of one side of a join are dealt to the cells of a {@link RangePlan}.
  *
  * @param isPure whether nobody can tell when the side is computed once more
+ * @param keepsOrder whether its operators give their rows in one order whenever they get them in one
  * @param pivots null unless the join wants the nearest matches
  */
 public record Dealing(
@@ -16,6 +17,7 @@ public record Dealing(
         boolean isProbe,
         boolean probeIsLeft,
         boolean isPure,
+        boolean keepsOrder,
         @Nullable Pivots pivots) implements Serializable {
     /** The coordinate that gives a row its home. */
     long home(byte[] block, int record) {

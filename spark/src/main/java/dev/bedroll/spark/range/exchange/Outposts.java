@@ -73,16 +73,23 @@ final class Outposts {
         void offer(byte[] block, int record) {
             long point = Block.start(block, record);
             long rank = greatest ? point : ~point;
-            if (size >= nearness.count() && (rank < innermost || (rank == innermost && !nearness.wantsTiesAt(point)))) {
+            if (size >= nearness.count() && rank < innermost) {
                 return;
             }
             byRank.computeIfAbsent(rank, unseen -> new ArrayList<>(1))
-                    .add(Arrays.copyOfRange(block, record, Block.next(block, record)));
+                    .add(Block.alone(block, record));
             size++;
             while (size - byRank.firstEntry().getValue().size() >= nearness.count()) {
                 size -= byRank.pollFirstEntry().getValue().size();
             }
             innermost = byRank.firstKey();
+            if (size > nearness.count() && !nearness.wantsTiesAt(greatest ? innermost : ~innermost)) {
+                // By their bytes, so that the same ties stay in whatever order they came.
+                List<byte[]> ties = byRank.firstEntry().getValue();
+                ties.sort(Arrays::compare);
+                ties.subList(ties.size() - (size - nearness.count()), ties.size()).clear();
+                size = nearness.count();
+            }
         }
 
         List<byte[]> records() {
