@@ -134,7 +134,7 @@ public final class KernelTable {
                 contender == Contender.SWEEP ? Algorithm.SWEEP : contender == Contender.BINS ? Algorithm.BINS : null,
                 Settings.TAIL_RATIO_THRESHOLD.get(),
                 Settings.CV_THRESHOLD.get());
-        BuildIndex.Prober prober = new BuildIndex(build, 1).new Prober(model);
+        BuildIndex.Prober prober = new BuildIndex(build, build.gather(1)).new Prober(model);
         long sum = 0;
         for (int b = 0; b < batches.size(); b++) {
             Intervals probes = batches.get(b);

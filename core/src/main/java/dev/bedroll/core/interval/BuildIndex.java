@@ -21,12 +21,11 @@ public final class BuildIndex {
     private final int[] bounds;
     private final AtomicReferenceArray<@Nullable Partition> partitions;
 
-    /** Takes over {@code intervals}, whose groups are the partitions. */
-    public BuildIndex(Intervals intervals, int partitionCount) {
+    /** Takes over {@code intervals}. {@code bounds} say where each partition begins, and then where the last ends. */
+    public BuildIndex(Intervals intervals, int[] bounds) {
         this.intervals = intervals;
-        this.bounds = intervals.gather(partitionCount);
-        this.partitions = new AtomicReferenceArray<>(partitionCount);
-        intervals.trim();
+        this.bounds = bounds;
+        this.partitions = new AtomicReferenceArray<>(bounds.length - 1);
     }
 
     public int size() {

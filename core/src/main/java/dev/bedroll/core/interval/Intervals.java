@@ -21,15 +21,26 @@ public final class Intervals {
     private int[] groups = new int[16];
     private int size;
 
+    /** A list of that size, to be {@link #set}. It has no groups, and cannot grow. */
+    public static Intervals blank(int size) {
+        Intervals blank = new Intervals();
+        blank.records = new long[size * STRIDE];
+        blank.size = size;
+        return blank;
+    }
+
+    public void set(int index, long start, long end, long payload) {
+        records[index * STRIDE] = start;
+        records[index * STRIDE + 1] = end;
+        records[index * STRIDE + 2] = payload;
+    }
+
     public void add(int group, long start, long end, long payload) {
         if (size == groups.length) {
             grow();
         }
         groups[size] = group;
-        records[size * STRIDE] = start;
-        records[size * STRIDE + 1] = end;
-        records[size * STRIDE + 2] = payload;
-        size++;
+        set(size++, start, end, payload);
     }
 
     private void grow() {
@@ -116,10 +127,5 @@ public final class Intervals {
 
     long[] records() {
         return records;
-    }
-
-    /** Gives up the room to sort, once the list has its final order. */
-    public void trim() {
-        scratch = new long[0];
     }
 }

@@ -19,7 +19,7 @@ class KernelTest {
         Random random = new Random(seed);
         long span = RandomIntervals.span(random);
         Intervals build = RandomIntervals.draw(random, random.nextInt(200), span, 1);
-        BuildIndex.Prober prober = new BuildIndex(build, 1).new Prober(new CostModel(forced, 10, 1.5));
+        BuildIndex.Prober prober = new BuildIndex(build, build.gather(1)).new Prober(new CostModel(forced, 10, 1.5));
 
         for (int batch = 0; batch < 2; batch++) {
             Intervals probes = RandomIntervals.draw(random, random.nextInt(100), span, 1);
@@ -96,7 +96,7 @@ class KernelTest {
     }
 
     private static Algorithm chosen(Intervals build, boolean sortedProbes) {
-        BuildIndex.Prober prober = new BuildIndex(build, 1).new Prober(AUTO);
+        BuildIndex.Prober prober = new BuildIndex(build, build.gather(1)).new Prober(AUTO);
         prober.open(0, intervals(50_000, sortedProbes, i -> 100), 0, 50_000, false);
         return prober.algorithm();
     }

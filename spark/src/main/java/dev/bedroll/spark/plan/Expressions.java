@@ -1,4 +1,8 @@
 package dev.bedroll.spark.plan;
+import org.apache.spark.sql.catalyst.expressions.Ascii;
+import org.apache.spark.sql.catalyst.expressions.StringPredicate;
+import org.apache.spark.sql.catalyst.expressions.Length;
+import org.apache.spark.sql.catalyst.expressions.OctetLength;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.none;
@@ -183,6 +187,10 @@ public final class Expressions {
                 || expression instanceof Lower
                 || expression instanceof Upper
                 || expression instanceof Substring
+                || expression instanceof Length
+                || expression instanceof OctetLength
+                || expression instanceof Ascii
+                || expression instanceof StringPredicate
                 || ((expression instanceof Remainder || expression instanceof Pmod)
                         && expression.children().last() instanceof Literal divisor
                         && divisor.value() instanceof Number number

@@ -1,4 +1,5 @@
 package dev.bedroll.spark.range;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 
 import dev.bedroll.spark.catalyst.SparkVersion;
 import dev.bedroll.spark.catalyst.Trees;
@@ -47,8 +48,8 @@ public final class FormRangeJoins implements UnaryOperator<LogicalPlan> {
         }
         boolean fileIsAsked = fileWasAsked || plan.expressions().exists(FormRangeJoins::asksForFile);
         LogicalPlan formed = formAt(plan, fileIsAsked, cuts).orElse(plan);
-        return formed.mapChildren(child -> form(child, fileIsAsked, cuts))
-                .mapExpressions(root -> inSubqueries(root, cuts));
+        return NarrowSides.under(formed.mapChildren(child -> form(child, fileIsAsked, cuts))
+                .mapExpressions(root -> inSubqueries(root, cuts)));
     }
 
     private static Optional<LogicalPlan> formAt(LogicalPlan plan, boolean fileIsAsked, Map<Integer, SampledCuts> cuts) {
@@ -63,16 +64,21 @@ public final class FormRangeJoins implements UnaryOperator<LogicalPlan> {
                                             : Optional.empty()))
                     : Optional.empty();
         }
-        if (plan instanceof Project project && project.child() instanceof Join join) {
-            return new Candidate(join, fileIsAsked, cuts)
-                    .pairs(project.references())
-                    .map(pairs -> Trees.withChild(plan, pairs));
+        if (plan instanceof Project project) {
+            return formJoin(project.child(), project.references(), fileIsAsked, cuts)
+                    .map(join -> Trees.withChild(plan, join));
         }
+        return formJoin(plan, plan.outputSet(), fileIsAsked, cuts);
+    }
+
+    private static Optional<LogicalPlan> formJoin(
+            LogicalPlan plan, AttributeSet wanted, boolean fileIsAsked, Map<Integer, SampledCuts> cuts) {
         if (plan instanceof Join join) {
-            return new Candidate(join, fileIsAsked, cuts).pairs(join.outputSet());
+            return new Candidate(join, fileIsAsked, cuts).pairs(wanted);
         }
         return SparkVersion.asOf(plan)
-                .flatMap(asOf -> new NearestJoins(new Candidate(asOf.join(), fileIsAsked, cuts)).asOf(plan, asOf));
+                .flatMap(asOf ->
+                        new NearestJoins(new Candidate(asOf.join(), fileIsAsked, cuts)).asOf(plan, asOf, wanted));
     }
 
     private static Expression inSubqueries(Expression root, Map<Integer, SampledCuts> cuts) {

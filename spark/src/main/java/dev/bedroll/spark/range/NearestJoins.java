@@ -72,7 +72,7 @@ record NearestJoins(Candidate candidate) {
     }
 
     /** For Spark's own as-of join, which has nothing above it to choose among the matches. */
-    Optional<LogicalPlan> asOf(LogicalPlan plan, AsOf asOf) {
+    Optional<LogicalPlan> asOf(LogicalPlan plan, AsOf asOf, AttributeSet wanted) {
         List<Inequality> directions = new Inequalities(candidate.condition.sides(), true, false)
                 .of(Expressions.conjuncts(asOf.match()).subList(0, 1));
         Optional<Ranking> ranking = Ranking.of(asOf.distance(), true, candidate.condition.sides(), true)
@@ -90,7 +90,7 @@ record NearestJoins(Candidate candidate) {
                         && found.isExact()
                         && !found.isRounded());
         Optional<LogicalPlan> formed = ranking.flatMap(
-                found -> new NearestSearch(candidate, true, found).form(1, false, true, candidate.join.outputSet()));
+                found -> new NearestSearch(candidate, true, found).form(1, false, true, wanted));
         if (formed.isEmpty()) {
             Decisions.record(
                     plan,

@@ -1,4 +1,5 @@
 package dev.bedroll.spark.range;
+import java.util.stream.Stream;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.none;
@@ -97,6 +98,31 @@ public final class RangeJoin extends OpaqueJoin {
                 seq(purpose.totals()),
                 new Packed(join.left()),
                 new Packed(join.right()));
+    }
+
+    /** The same join of other sides, giving the {@code columns}. */
+    LogicalPlan over(LogicalPlan left, LogicalPlan right, AttributeSet columns) {
+        Join both = new Join(left, right, shape.type(), none(), shape.hint());
+        LogicalPlan join = new RangeJoin(
+                shape,
+                leftRange,
+                rightRange,
+                residual,
+                conjuncts,
+                arguments,
+                seq(JoinLayout.payload(both, columns)),
+                totals,
+                left,
+                right);
+        join.copyTagsFrom(this);
+        return join;
+    }
+
+    /** The columns that the condition reads. */
+    AttributeSet rangeColumns() {
+        return Expressions.references(Stream.of(leftRange, rightRange, conjuncts)
+                .flatMap(part -> list(part).stream())
+                .toList());
     }
 
     OverlapCondition condition() {

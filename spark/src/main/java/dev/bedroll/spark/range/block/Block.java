@@ -104,19 +104,23 @@ public final class Block {
         return alone;
     }
 
-    /** A copy in which each key has one more word. */
-    public static byte[] withKeySuffix(byte[] block, long suffix) {
-        int keys = Platform.getInt(block, BASE + 4);
-        byte[] longer = Arrays.copyOf(block, block.length + keys * Long.BYTES);
-        for (int source = recordsEnd(block), target = source; source < block.length; ) {
-            int length = (int) Platform.getLong(block, BASE + source);
-            Platform.putLong(longer, BASE + target, length + Long.BYTES);
-            System.arraycopy(block, source + Long.BYTES, longer, target + Long.BYTES, length);
-            Platform.putLong(longer, BASE + target + Long.BYTES + length, suffix);
-            source += Long.BYTES + length;
-            target += 2 * Long.BYTES + length;
+    /** Where each key lies. */
+    static int[] keyPlaces(byte[] block) {
+        int[] places = new int[Platform.getInt(block, BASE + 4)];
+        for (int key = 0, place = recordsEnd(block); key < places.length; key++) {
+            places[key] = place;
+            place += Long.BYTES + keyBytes(block, place);
         }
-        return longer;
+        return places;
+    }
+
+    static int keyBytes(byte[] block, int place) {
+        return (int) Platform.getLong(block, BASE + place);
+    }
+
+    /** Makes {@code key} forget its last word. */
+    public static void dropSuffix(UnsafeRow key) {
+        key.pointTo(key.getBaseObject(), key.getBaseOffset(), key.getSizeInBytes() - Long.BYTES);
     }
 
     /** Applies {@code numbering} to each key, in order. The row that it gets is valid only during the call. */

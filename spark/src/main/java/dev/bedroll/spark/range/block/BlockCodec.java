@@ -1,120 +1,228 @@
 package dev.bedroll.spark.range.block;
-
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-import java.util.Arrays;
 import org.apache.spark.unsafe.Platform;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.nio.ByteOrder;
+import java.lang.invoke.MethodHandles;
 
 /**
- * Shrinks a {@link Block} for the shuffle, whose compression costs by the byte. Most words of a record are small, or
- * close to one that came before, so only the low bytes in which they differ from that one are kept.
+ * Shrinks some records of a {@link Block} for the shuffle, whose compression costs by the byte. The words that all of
+ * them have are turned into columns, each as narrow as the spread of its values.
  *
  * <pre>
- *   the block's length, its header, a tag for each word of the records, the words' bytes, the keys, padding
+ *   the new block's length and header, the number of records and of their shared words, the columns, the rest of each
+ *   record, the keys, padding
  * </pre>
  *
- * A tag counts a word's bytes, and for a payload says whether it differs from nothing, the start or the end. The tags
- * lie together, where they compress to almost nothing.
+ * A column is its least value, what that is counted from, a width in bytes, and each value's excess. One thread may use
+ * an instance.
  */
 public final class BlockCodec {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final int FIRST_TAG = Long.BYTES + Block.FIRST_RECORD;
-    private static final int LENGTH = 15;
-    private static final int FROM_START = 16;
-    private static final int FROM_END = 32;
 
-    private final byte[] bytes;
-    private int tag = FIRST_TAG;
-    private int data;
+    /** Later words are mostly text, which compresses better in one piece. */
+    private static final int MAX_COLUMN_WORDS = 12;
 
-    private BlockCodec(byte[] bytes, int recordsEnd) {
-        this.bytes = bytes;
-        this.data = FIRST_TAG + (recordsEnd - Block.FIRST_RECORD) / Long.BYTES;
+    private static final int HEADER_WORDS = Block.RECORD_HEADER / Long.BYTES;
+    private static final int COLUMN_HEADER = Long.BYTES + 2;
+
+    // What a column is counted from, as indexes of origins.
+    private static final int ZERO = 0;
+    private static final int START = 1;
+    private static final int END = 2;
+
+    private long[][] origins = new long[3][0];
+    private long[] values = {};
+    private long[] sizes = {};
+    private int[] places = {};
+    private byte[] bytes = {};
+    private int position;
+
+    // The block that was last encoded: where its keys lie, and for those in use their new numbers plus 1.
+    private byte[] lastBlock = {};
+    private int[] lastKeyPlaces = {};
+    private int[] numbers = {};
+
+    /**
+     * The {@code picks} of {@code block} as a block of their own, in which each key has the further word {@code
+     * keySuffix}.
+     */
+    public byte[] encode(byte[] block, Picks picks, long keySuffix) {
+        int count = picks.size();
+        makeRoom(count);
+        int recordBytes = 0;
+        int shared = MAX_COLUMN_WORDS * Long.BYTES;
+        for (int i = 0; i < count; i++) {
+            int record = picks.record(i);
+            int size = Block.next(block, record) - record;
+            places[i] = record;
+            sizes[i] = (size - Block.RECORD_HEADER) | Block.flags(block, record) | picks.flags(i);
+            recordBytes += size;
+            shared = Math.min(shared, size);
+        }
+        byte[] keys = renumberKeys(block, count, keySuffix);
+        int room = Math.addExact(recordBytes + keys.length, count * Long.BYTES + 32 * COLUMN_HEADER);
+        bytes = bytes.length < room ? new byte[room] : bytes;
+        position = 0;
+        int recordsEnd = Block.FIRST_RECORD + recordBytes;
+        putPair(recordsEnd + keys.length - Long.BYTES, recordsEnd);
+        putPair(count, shared);
+
+        putColumn(values, ZERO, count);
+        putColumn(sizes, ZERO, count);
+        for (int offset = Long.BYTES; offset < shared; offset += Long.BYTES) {
+            long[] column = offset < Block.RECORD_HEADER ? origins[offset / Long.BYTES] : values;
+            for (int i = 0; i < count; i++) {
+                column[i] = Platform.getLong(block, Block.BASE + places[i] + offset);
+            }
+            putColumn(column, nearestOrigin(column[0], Math.min(offset / Long.BYTES, HEADER_WORDS)), count);
+        }
+        for (int i = 0; i < count && recordBytes > count * shared; i++) {
+            putBytes(block, places[i] + shared, recordSize(i) - shared);
+        }
+        putBytes(keys, 0, keys.length);
+        // Words are read whole, and the keys begin with one, so the last column has room after it.
+        return Arrays.copyOf(bytes, position);
     }
 
-    /** The result is a whole number of words long. */
-    public static byte[] encode(byte[] block) {
-        int recordsEnd = Block.recordsEnd(block);
-        BlockCodec out =
-                new BlockCodec(new byte[Math.addExact(block.length, recordsEnd / Long.BYTES + 32)], recordsEnd);
-        WORDS.set(out.bytes, 0, (long) block.length);
-        System.arraycopy(block, 0, out.bytes, Long.BYTES, Block.FIRST_RECORD);
-        long head = 0;
-        long start = 0;
-        for (int at = Block.FIRST_RECORD; at < recordsEnd; ) {
-            int next = Block.next(block, at);
-            long end = Block.end(block, at);
-            out.put(word(block, at) ^ head, 0);
-            out.put(Block.start(block, at) ^ start, 0);
-            head = word(block, at);
-            start = Block.start(block, at);
-            out.put(end ^ start, 0);
-            for (at += Block.RECORD_HEADER; at < next; at += Long.BYTES) {
-                out.putPayload(word(block, at), start, end);
-            }
-        }
-        int keyBytes = block.length - recordsEnd;
-        System.arraycopy(block, recordsEnd, out.bytes, out.data, keyBytes);
-        // Words are read whole, so there is room for one after the last.
-        return Arrays.copyOf(out.bytes, (out.data + keyBytes + 2 * Long.BYTES - 1) & -Long.BYTES);
-    }
+    public byte[] decode(byte[] encoded) {
+        bytes = encoded;
+        long lengths = (long) WORDS.get(encoded, 0);
+        long shape = (long) WORDS.get(encoded, Long.BYTES);
+        position = 2 * Long.BYTES;
+        byte[] block = new byte[(int) lengths];
+        int recordsEnd = (int) (lengths >>> Integer.SIZE);
+        int count = (int) shape;
+        int shared = (int) (shape >>> Integer.SIZE);
+        makeRoom(count);
 
-    public static byte[] decode(byte[] encoded) {
-        byte[] block = new byte[(int) (long) WORDS.get(encoded, 0)];
-        System.arraycopy(encoded, Long.BYTES, block, 0, Block.FIRST_RECORD);
-        int recordsEnd = Block.recordsEnd(block);
-        BlockCodec in = new BlockCodec(encoded, recordsEnd);
-        long head = 0;
-        long start = 0;
-        for (int at = Block.FIRST_RECORD; at < recordsEnd; ) {
-            head ^= in.take(0, 0);
-            start ^= in.take(0, 0);
-            long end = start ^ in.take(0, 0);
-            setWord(block, at, head);
-            setWord(block, at + Long.BYTES, start);
-            setWord(block, at + 2 * Long.BYTES, end);
-            int next = Block.next(block, at);
-            for (at += Block.RECORD_HEADER; at < next; at += Long.BYTES) {
-                setWord(block, at, in.take(start, end));
+        takeColumn(values, count);
+        takeColumn(sizes, count);
+        for (int i = 0, record = Block.FIRST_RECORD; i < count; record += recordSize(i++)) {
+            places[i] = record;
+            Platform.putInt(block, Block.BASE + record, (int) values[i]);
+            Platform.putInt(block, Block.BASE + record + Integer.BYTES, (int) sizes[i]);
+        }
+        for (int offset = Long.BYTES; offset < shared; offset += Long.BYTES) {
+            long[] column = offset < Block.RECORD_HEADER ? origins[offset / Long.BYTES] : values;
+            takeColumn(column, count);
+            for (int i = 0; i < count; i++) {
+                Platform.putLong(block, Block.BASE + places[i] + offset, column[i]);
             }
         }
-        System.arraycopy(encoded, in.data, block, recordsEnd, block.length - recordsEnd);
+        for (int i = 0; i < count && recordsEnd - Block.FIRST_RECORD > count * shared; i++) {
+            System.arraycopy(encoded, position, block, places[i] + shared, recordSize(i) - shared);
+            position += recordSize(i) - shared;
+        }
+        Platform.putInt(block, Block.BASE, recordsEnd);
+        Platform.putInt(block, Block.BASE + Integer.BYTES, (int) (long) WORDS.get(encoded, position));
+        System.arraycopy(encoded, position + Long.BYTES, block, recordsEnd, block.length - recordsEnd);
+        bytes = new byte[0];
         return block;
     }
 
-    /** Only a word that is all but equal to a bound is taken from it, so that text stays as it is and compresses. */
-    private void putPayload(long word, long start, long end) {
-        if (word == start) {
-            put(0, FROM_START);
-        } else if ((word ^ end) >>> Short.SIZE == 0 && word >>> Short.SIZE != 0) {
-            put(word ^ end, FROM_END);
-        } else {
-            put(word, 0);
+    private void makeRoom(int count) {
+        if (values.length < count) {
+            origins = new long[3][count + count / 4];
+            values = new long[count + count / 4];
+            sizes = new long[values.length];
+            places = new int[values.length];
         }
     }
 
-    private void put(long difference, int from) {
-        int length = Long.BYTES - Long.numberOfLeadingZeros(difference) / Byte.SIZE;
-        bytes[tag++] = (byte) (from | length);
-        WORDS.set(bytes, data, difference);
-        data += length;
+    private int recordSize(int index) {
+        return Block.RECORD_HEADER + ((int) sizes[index] & ~Block.FLAGS);
     }
 
-    private long take(long start, long end) {
-        int kind = bytes[tag++];
-        int length = kind & LENGTH;
+    /** Puts the records' new key numbers into {@link #values}, and gives the count of their keys and then those. */
+    private byte[] renumberKeys(byte[] block, int count, long suffix) {
+        int[] keyPlaces = keyPlaces(block);
+        int[] used = new int[Math.min(count, keyPlaces.length)];
+        int distinct = 0;
+        int length = Long.BYTES;
+        for (int i = 0; i < count; i++) {
+            int key = Block.key(block, places[i]);
+            if (key != Block.NO_KEY && numbers[key] == 0) {
+                used[distinct] = key;
+                numbers[key] = ++distinct;
+                length += 2 * Long.BYTES + Block.keyBytes(block, keyPlaces[key]);
+            }
+            values[i] = key == Block.NO_KEY ? key : numbers[key] - 1;
+        }
+        byte[] keys = new byte[length];
+        WORDS.set(keys, 0, (long) distinct);
+        for (int i = 0, target = Long.BYTES; i < distinct; i++) {
+            int size = Block.keyBytes(block, keyPlaces[used[i]]);
+            Platform.putLong(keys, Block.BASE + target, size + Long.BYTES);
+            System.arraycopy(block, keyPlaces[used[i]] + Long.BYTES, keys, target + Long.BYTES, size);
+            Platform.putLong(keys, Block.BASE + target + Long.BYTES + size, suffix);
+            target += 2 * Long.BYTES + size;
+            numbers[used[i]] = 0;
+        }
+        return keys;
+    }
+
+    private int[] keyPlaces(byte[] block) {
+        if (block != lastBlock) {
+            lastBlock = block;
+            lastKeyPlaces = Block.keyPlaces(block);
+            numbers = new int[lastKeyPlaces.length];
+        }
+        return lastKeyPlaces;
+    }
+
+    /** Of the first {@code known} origins, the one nearest to the first record's {@code value}. */
+    private int nearestOrigin(long value, int known) {
+        int nearest = ZERO;
+        for (int origin = START; origin < known; origin++) {
+            long distance = Math.abs(value - origins[origin][0]);
+            boolean isNear = distance < Math.abs(value - origins[nearest][0]) >>> Byte.SIZE;
+            nearest = isNear || (origin == START && known == END) ? origin : nearest;
+        }
+        return nearest;
+    }
+
+    private void putColumn(long[] column, int origin, int count) {
+        long[] from = origins[origin];
+        long least = Long.MAX_VALUE;
+        long greatest = Long.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            least = Math.min(least, column[i] - from[i]);
+            greatest = Math.max(greatest, column[i] - from[i]);
+        }
+        int width = Long.BYTES - Long.numberOfLeadingZeros(greatest - least) / Byte.SIZE;
+        byte[] out = bytes;
+        WORDS.set(out, position, least);
+        out[position + Long.BYTES] = (byte) origin;
+        out[position + Long.BYTES + 1] = (byte) width;
+        int first = position + COLUMN_HEADER;
+        for (int i = 0; i < count && width > 0; i++) {
+            WORDS.set(out, first + i * width, column[i] - from[i] - least);
+        }
+        position = first + count * width;
+    }
+
+    private void takeColumn(long[] column, int count) {
+        byte[] in = bytes;
+        long least = (long) WORDS.get(in, position);
+        long[] from = origins[in[position + Long.BYTES]];
+        int width = in[position + Long.BYTES + 1];
         // In two steps, as a shift by 64 would be none.
-        long difference = (long) WORDS.get(bytes, data) & ~(-1L << (4 * length) << (4 * length));
-        data += length;
-        return difference ^ (kind < FROM_START ? 0 : kind < FROM_END ? start : end);
+        long mask = ~(-1L << (4 * width) << (4 * width));
+        int first = position + COLUMN_HEADER;
+        for (int i = 0; i < count; i++) {
+            column[i] = ((long) WORDS.get(in, first + i * width) & mask) + least + from[i];
+        }
+        position = first + count * width;
     }
 
-    private static long word(byte[] block, int at) {
-        return Platform.getLong(block, Block.BASE + at);
+    private void putPair(int low, int high) {
+        WORDS.set(bytes, position, (long) high << Integer.SIZE | low);
+        position += Long.BYTES;
     }
 
-    private static void setWord(byte[] block, int at, long word) {
-        Platform.putLong(block, Block.BASE + at, word);
+    private void putBytes(byte[] source, int from, int length) {
+        System.arraycopy(source, from, bytes, position, length);
+        position += length;
     }
 }

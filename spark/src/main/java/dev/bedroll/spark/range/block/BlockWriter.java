@@ -43,23 +43,6 @@ public final class BlockWriter {
                 Block.payloadBytes(block, record));
     }
 
-    /** The number of {@code key} in the block in hand. */
-    public int numberOf(UnsafeRow key) {
-        return keys.add(key);
-    }
-
-    /** Adds a record of another block as it is, but for its key's {@link #numberOf number} and further flags. */
-    public void move(byte[] block, int record, int key, int flags) {
-        int size = Block.next(block, record) - record;
-        if (size > bytes.length - used) {
-            bytes = Arrays.copyOf(bytes, Math.addExact(used + used / 2, size));
-        }
-        System.arraycopy(block, record, bytes, used, size);
-        Platform.putInt(bytes, Block.BASE + used, key);
-        Block.addFlags(bytes, used, flags);
-        used += size;
-    }
-
     private void append(int key, long start, long end, UnsafeRow payload) {
         append(key, 0, start, end, (byte[]) payload.getBaseObject(), payload.getBaseOffset(), payload.getSizeInBytes());
     }
@@ -79,6 +62,11 @@ public final class BlockWriter {
             Platform.putLong(bytes, record + Block.RECORD_HEADER + word, Platform.getLong(payload, offset + word));
         }
         used += size;
+    }
+
+    /** Where in the block the next record will lie. */
+    public int nextRecord() {
+        return used;
     }
 
     public boolean isEmpty() {

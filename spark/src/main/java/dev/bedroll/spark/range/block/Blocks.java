@@ -18,7 +18,12 @@ public final class Blocks {
         }
         blocks[count] = block;
         bytes += block.length;
-        return (long) count++ << Integer.SIZE;
+        return addressOf(count++);
+    }
+
+    /** What {@link #add} returned for the block of that number. */
+    public static long addressOf(int number) {
+        return (long) number << Integer.SIZE;
     }
 
     public byte[] blockOf(long address) {

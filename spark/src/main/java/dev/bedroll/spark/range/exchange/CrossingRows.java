@@ -111,8 +111,7 @@ final class CrossingRows {
                 block = matcher.probeBlock();
                 keys = Block.keys(block);
                 // Without its cell, a row is the same in every range.
-                keys.forEach(key ->
-                        key.pointTo(key.getBaseObject(), key.getBaseOffset(), key.getSizeInBytes() - Long.BYTES));
+                keys.forEach(Block::dropSuffix);
             }
             int record = matcher.probeRecord();
             writer.copy(block, record, keys.get(Block.key(block, record)), 0);

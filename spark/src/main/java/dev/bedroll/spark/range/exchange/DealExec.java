@@ -69,19 +69,20 @@ public final class DealExec extends UnaryExec {
                 : Optional.empty();
     }
 
-    /** The blocks of a shuffled side. A key counts as another in each cell, as it has another range there. */
+    /** The blocks of a shuffled side. */
     public static JavaRDD<byte[]> received(JavaRDD<InternalRow> rows) {
-        return rows.mapPartitions(input -> DealtRows.read(input, Block::withKeySuffix));
+        return rows.mapPartitions(DealtRows::read);
     }
 
     /** The rows of a shuffled side as they were before, each once. */
     public static JavaRDD<byte[]> undealt(JavaRDD<InternalRow> rows) {
-        return rows.mapPartitions(input -> DealtRows.read(input, (block, cell) -> withoutCopies(block)))
+        return rows.mapPartitions(DealtRows::read).map(DealExec::withoutCopies)
                 .filter(block -> Block.recordsEnd(block) > Block.FIRST_RECORD);
     }
 
     private static byte[] withoutCopies(byte[] block) {
         List<UnsafeRow> keys = Block.keys(block);
+        keys.forEach(Block::dropSuffix);
         BlockWriter writer = new BlockWriter();
         for (int record = Block.FIRST_RECORD; record < Block.recordsEnd(block); record = Block.next(block, record)) {
             int key = Block.key(block, record);

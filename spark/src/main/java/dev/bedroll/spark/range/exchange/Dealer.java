@@ -1,4 +1,9 @@
 package dev.bedroll.spark.range.exchange;
+import java.util.stream.Stream;
+import dev.bedroll.spark.range.match.Pivots;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import dev.bedroll.spark.range.block.Picks;
 import com.google.common.collect.Iterators;
 
 import static java.util.Objects.requireNonNull;
@@ -29,15 +34,13 @@ final class Dealer {
     /** That of Spark's hash partitioning. */
     private static final int SEED = 42;
 
-    /** With more, a block has too few rows of a key in each range to gain by remembering it. */
-    private static final int REMEMBERED_RANGES = 32;
-
     private final Dealing dealing;
     private final RangeCuts cuts;
     private final SQLMetric copies;
     private final int[] cells;
-    private final @Nullable BlockWriter[] writers;
-    private final Deque<Integer> inUse = new ArrayDeque<>();
+    /** For each partition, its records of the block in hand. */
+    private final Picks[] picks;
+
     private final Map<UnsafeRow, Outposts> outposts = new HashMap<>();
 
     /** Where the rows that can match nothing go. */
@@ -48,7 +51,7 @@ final class Dealer {
         this.cuts = cuts;
         this.copies = copies;
         this.cells = cells(cuts.partitions());
-        this.writers = new BlockWriter[cuts.partitions()];
+        this.picks = Stream.generate(Picks::new).limit(cuts.partitions()).toArray(Picks[]::new);
         this.anywhere = TaskContext.getPartitionId() % cuts.partitions();
     }
 
@@ -66,86 +69,90 @@ final class Dealer {
     }
 
     Iterator<InternalRow> deal(Iterator<byte[]> blocks, DealtRows rows) {
-        return Iterators.concat(new AbstractIterator<Iterator<InternalRow>>() {
-            @Override
-            protected Iterator<InternalRow> computeNext() {
-                while (inUse.isEmpty() && blocks.hasNext()) {
-                    deal(blocks.next());
-                }
-                if (inUse.isEmpty()) {
-                    outposts.forEach(Dealer.this::sendOut);
-                    outposts.clear();
-                }
-                if (inUse.isEmpty()) {
-                    return endOfData();
-                }
-                int partition = inUse.remove();
-                return rows.write(cells[partition], requireNonNull(writers[partition]).finish());
-            }
-        });
+        // The outposts are known only after the last block.
+        Iterator<byte[]> copiesOfOutposts = Iterators.concat(Iterators.transform(
+                Iterators.singletonIterator(outposts),
+                all -> Iterators.transform(all.entrySet().iterator(), one -> sendOut(one.getKey(), one.getValue()))));
+        return Iterators.concat(Iterators.transform(
+                Iterators.concat(Iterators.transform(blocks, this::pick), copiesOfOutposts),
+                block -> rowsOf(block, rows)));
     }
 
-    private void deal(byte[] block) {
-        List<UnsafeRow> keys = Block.keys(block);
+    /** The picks last until the rows have been read. */
+    private Iterator<InternalRow> rowsOf(byte[] block, DealtRows rows) {
+        return Iterators.concat(Iterators.transform(
+                IntStream.range(0, picks.length)
+                        .filter(partition -> picks[partition].size() > 0)
+                        .iterator(),
+                partition -> rows.write(cells[partition], block, picks[partition])));
+    }
+
+    private byte[] pick(byte[] block) {
+        Arrays.stream(picks).forEach(Picks::clear);
         int[] hashes = Block.mapKeys(block, KeyTable::hash);
+        int[] firstPartitions = new int[hashes.length];
         boolean[] isCut = new boolean[hashes.length];
-        @Nullable Outposts[] posts = new Outposts[hashes.length];
         for (int key = 0; key < hashes.length; key++) {
+            firstPartitions[key] = cuts.partitionOf(hashes[key], 0);
             isCut[key] = cuts.applyTo(hashes[key]);
-            if (isCut[key] && dealing.pivots() != null && !dealing.isProbe()) {
-                Nearness nearness = dealing.pivots().nearness();
-                posts[key] = outposts.computeIfAbsent(keys.get(key), unseen -> new Outposts(nearness, cuts.ranges()));
-            }
         }
-        // For each key, its number plus 1 in the block of each range, as far as those are known.
-        int ranges = cuts.ranges();
-        int[] numbers = new int[hashes.length * Math.min(ranges, REMEMBERED_RANGES)];
-        for (int record = Block.FIRST_RECORD; record < Block.recordsEnd(block); record = Block.next(block, record)) {
+        @Nullable Outposts[] posts = outpostsOf(block, isCut);
+        boolean arePoints = dealing.pivots() != null;
+        long copied = 0;
+        for (int record = Block.FIRST_RECORD, end = Block.recordsEnd(block);
+                record < end;
+                record = Block.next(block, record)) {
             int key = Block.key(block, record);
             if (key == Block.NO_KEY) {
-                writer(anywhere).move(block, record, key, 0);
+                picks[anywhere].add(record, 0);
                 continue;
             }
-            int home = isCut[key] ? cuts.rangeOf(dealing.home(block, record)) : 0;
-            int last = dealing.pivots() == null ? cuts.lastRange(home, Block.end(block, record)) : home;
-            for (int range = home; range <= last; range++) {
-                BlockWriter writer = writer(cuts.partitionOf(hashes[key], range));
-                int known = range * hashes.length + key;
-                int number = range < REMEMBERED_RANGES ? numbers[known] - 1 : -1;
-                if (number < 0) {
-                    number = writer.numberOf(keys.get(key));
-                    if (range < REMEMBERED_RANGES) {
-                        numbers[known] = number + 1;
-                    }
-                }
-                writer.move(block, record, number, (last > home ? Block.CROSSES : 0) | (range > home ? Block.AWAY : 0));
-            }
-            if (last > home) {
-                copies.add(last - home);
+            // Computed for all keys, as a branch on which are cut could not be predicted.
+            int home = cuts.rangeOf(dealing.home(block, record)) * (isCut[key] ? 1 : 0);
+            int last = arePoints ? home : cuts.lastRange(home, Block.end(block, record));
+            picksOf(firstPartitions[key] + home).add(record, last > home ? Block.CROSSES : 0);
+            for (int range = home + 1; range <= last; range++, copied++) {
+                picksOf(firstPartitions[key] + range).add(record, Block.CROSSES | Block.AWAY);
             }
             Outposts post = posts[key];
             if (post != null) {
                 post.offer(block, record, home);
             }
         }
+        copies.add(copied);
+        return block;
     }
 
-    private void sendOut(UnsafeRow key, Outposts posts) {
+    /** Of a partition that may have wrapped around once. */
+    private Picks picksOf(int partition) {
+        return picks[partition - (picks.length & (picks.length - 1 - partition) >> (Integer.SIZE - 1))];
+    }
+
+    /** For each key of the block, or null if it needs none. */
+    private @Nullable Outposts[] outpostsOf(byte[] block, boolean[] isCut) {
+        @Nullable Outposts[] posts = new Outposts[isCut.length];
+        Pivots pivots = dealing.pivots();
+        if (pivots != null && !dealing.isProbe()) {
+            List<UnsafeRow> keys = Block.keys(block);
+            for (int key = 0; key < posts.length; key++) {
+                if (isCut[key]) {
+                    posts[key] = outposts.computeIfAbsent(
+                            keys.get(key), unseen -> new Outposts(pivots.nearness(), cuts.ranges()));
+                }
+            }
+        }
+        return posts;
+    }
+
+    /** A block of the copies, which are picked. */
+    private byte[] sendOut(UnsafeRow key, Outposts posts) {
+        Arrays.stream(picks).forEach(Picks::clear);
+        BlockWriter writer = new BlockWriter();
         posts.forEachCopy((record, range) -> {
-            writer(cuts.partitionOf(KeyTable.hash(key), range)).copy(record, 0, key, Block.AWAY);
+            picks[cuts.partitionOf(KeyTable.hash(key), range)].add(writer.nextRecord(), Block.AWAY);
+            writer.copy(record, 0, key, 0);
             copies.add(1);
         });
-    }
-
-    private BlockWriter writer(int partition) {
-        BlockWriter writer = writers[partition];
-        if (writer == null) {
-            writer = new BlockWriter();
-            writers[partition] = writer;
-        }
-        if (writer.isEmpty()) {
-            inUse.add(partition);
-        }
-        return writer;
+        return writer.finish();
     }
 }

@@ -1,4 +1,8 @@
 package dev.bedroll.spark.range.exchange;
+import dev.bedroll.spark.range.block.Picks;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.stream.IntStream;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 import com.google.common.collect.PeekingIterator;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -30,7 +34,10 @@ final class DealtRows {
     private static final int RECORDS = 2;
 
     private final UnsafeRowWriter row = new UnsafeRowWriter(3);
+    private final BlockCodec codec = new BlockCodec();
     private final boolean loose;
+    private byte[] lastBlock = {};
+    private List<UnsafeRow> keys = List.of();
 
     DealtRows(boolean loose) {
         this.loose = loose;
@@ -43,32 +50,28 @@ final class DealtRows {
                 Expressions.newAttribute("records", DataTypes.BinaryType, false));
     }
 
-    /** Each row is valid until the next. */
-    Iterator<InternalRow> write(int cell, byte[] block) {
+    /** Each row is valid until the next. A key counts as another in each cell, as it has another range there. */
+    Iterator<InternalRow> write(int cell, byte[] block, Picks picks) {
         if (!loose) {
-            byte[] encoded = BlockCodec.encode(block);
+            byte[] encoded = codec.encode(block, picks, cell);
             begin(cell);
             row.setNullAt(KEY);
             row.write(RECORDS, encoded);
             return Iterators.singletonIterator(row.getRow());
         }
-        List<UnsafeRow> keys = Block.keys(block);
-        return new AbstractIterator<>() {
-            private int record = Block.FIRST_RECORD;
-
-            @Override
-            protected InternalRow computeNext() {
-                if (record == Block.recordsEnd(block)) {
-                    return endOfData();
-                }
-                int key = Block.key(block, record);
-                begin(cell);
-                row.write(KEY, key == Block.NO_KEY ? new byte[0] : keys.get(key).getBytes());
-                row.write(RECORDS, Block.alone(block, record));
-                record = Block.next(block, record);
-                return row.getRow();
-            }
-        };
+        if (block != lastBlock) {
+            lastBlock = block;
+            keys = Block.keys(block);
+        }
+        return Iterators.transform(IntStream.range(0, picks.size()).iterator(), pick -> {
+            int key = Block.key(block, picks.record(pick));
+            byte[] record = Block.alone(block, picks.record(pick));
+            Block.addFlags(record, 0, picks.flags(pick));
+            begin(cell);
+            row.write(KEY, key == Block.NO_KEY ? new byte[0] : keys.get(key).getBytes());
+            row.write(RECORDS, record);
+            return row.getRow();
+        });
     }
 
     private void begin(int cell) {
@@ -77,32 +80,33 @@ final class DealtRows {
         row.write(CELL, cell);
     }
 
-    /** The blocks in {@code rows}, each of one cell, as {@code finish} makes them of a block and its cell. */
-    static Iterator<byte[]> read(Iterator<InternalRow> rows, BiFunction<byte[], Integer, byte[]> finish) {
-        PeekingIterator<InternalRow> input = Iterators.peekingIterator(rows);
+    /** The blocks in {@code rows}. Each key has its cell as a further word. */
+    static Iterator<byte[]> read(Iterator<InternalRow> rows) {
+        BlockCodec codec = new BlockCodec();
         BlockWriter writer = new BlockWriter();
         return new AbstractIterator<>() {
             @Override
             protected byte[] computeNext() {
-                if (!input.hasNext()) {
-                    return endOfData();
+                while (!writer.isFull() && rows.hasNext()) {
+                    InternalRow row = rows.next();
+                    byte[] records = row.getBinary(RECORDS);
+                    if (row.isNullAt(KEY)) {
+                        return codec.decode(records);
+                    }
+                    writer.copy(
+                            records, 0, Block.key(records, 0) == Block.NO_KEY ? null : keyOf(row), Block.flags(records, 0));
                 }
-                int cell = input.peek().getInt(CELL);
-                if (input.peek().isNullAt(KEY)) {
-                    return finish.apply(BlockCodec.decode(input.next().getBinary(RECORDS)), cell);
-                }
-                while (!writer.isFull() && input.hasNext() && isLooseIn(input.peek(), cell)) {
-                    InternalRow row = input.next();
-                    byte[] record = row.getBinary(RECORDS);
-                    boolean hasKey = Block.key(record, 0) != Block.NO_KEY;
-                    writer.move(record, 0, hasKey ? writer.numberOf(Block.asRow(row.getBinary(KEY))) : Block.NO_KEY, 0);
-                }
-                return finish.apply(writer.finish(), cell);
+                return writer.isEmpty() ? endOfData() : writer.finish();
             }
         };
     }
 
-    private static boolean isLooseIn(InternalRow row, int cell) {
-        return !row.isNullAt(KEY) && row.getInt(CELL) == cell;
+    private static UnsafeRow keyOf(InternalRow loose) {
+        byte[] key = loose.getBinary(KEY);
+        return Block.asRow(ByteBuffer.allocate(key.length + Long.BYTES)
+                .order(ByteOrder.nativeOrder())
+                .put(key)
+                .putLong(loose.getInt(CELL))
+                .array());
     }
 }

@@ -1,4 +1,6 @@
 package dev.bedroll.spark.range.match;
+import java.util.ArrayList;
+import java.util.Arrays;
 
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
@@ -34,24 +36,55 @@ final class BuildTable {
     static BuildTable load(Iterator<byte[]> blocks, Room room) {
         Blocks rows = new Blocks();
         KeyTable keys = new KeyTable();
-        Intervals intervals = new Intervals();
+        List<int[]> numbersOfBlocks = new ArrayList<>();
+        int[] counts = new int[16];
+        int size = 0;
+        long numberBytes = 0;
         for (boolean fits = true; fits && blocks.hasNext(); ) {
             byte[] block = blocks.next();
-            long address = rows.add(block);
+            rows.add(block);
             int[] numbers = Block.mapKeys(block, keys::add);
-            for (int record = Block.FIRST_RECORD;
-                    record < Block.recordsEnd(block);
+            numbersOfBlocks.add(numbers);
+            numberBytes += (long) numbers.length * Integer.BYTES;
+            counts = counts.length < keys.size() ? Arrays.copyOf(counts, 2 * keys.size()) : counts;
+            for (int record = Block.FIRST_RECORD, end = Block.recordsEnd(block);
+                    record < end;
                     record = Block.next(block, record)) {
                 int key = Block.key(block, record);
                 if (key != Block.NO_KEY) {
-                    intervals.add(numbers[key], Block.start(block, record), Block.end(block, record), address + record);
+                    counts[numbers[key]]++;
+                    size++;
                 }
             }
             fits = room.holds(
-                    intervals.size(),
-                    rows.bytes() + 3L * keys.packedBytes() + (long) intervals.size() * BuildIndex.BYTES_EACH);
+                    size, rows.bytes() + numberBytes + 3L * keys.packedBytes() + (long) size * BuildIndex.BYTES_EACH);
         }
-        return new BuildTable(rows, keys, new BuildIndex(intervals, keys.size()));
+        return new BuildTable(rows, keys, index(rows, numbersOfBlocks, Arrays.copyOf(counts, keys.size())));
+    }
+
+    /** The keys' {@code counts} say where each interval belongs, so none is moved twice. */
+    private static BuildIndex index(Blocks rows, List<int[]> numbersOfBlocks, int[] counts) {
+        int[] bounds = new int[counts.length + 1];
+        for (int key = 0; key < counts.length; key++) {
+            bounds[key + 1] = bounds[key] + counts[key];
+        }
+        Intervals intervals = Intervals.blank(bounds[counts.length]);
+        int[] next = bounds.clone();
+        for (int number = 0; number < numbersOfBlocks.size(); number++) {
+            long address = Blocks.addressOf(number);
+            byte[] block = rows.blockOf(address);
+            int[] numbers = numbersOfBlocks.get(number);
+            for (int record = Block.FIRST_RECORD, end = Block.recordsEnd(block);
+                    record < end;
+                    record = Block.next(block, record)) {
+                int key = Block.key(block, record);
+                if (key != Block.NO_KEY) {
+                    intervals.set(
+                            next[numbers[key]]++, Block.start(block, record), Block.end(block, record), address + record);
+                }
+            }
+        }
+        return new BuildIndex(intervals, bounds);
     }
 
     /** The first task to ask makes the table, and the others wait for it. */

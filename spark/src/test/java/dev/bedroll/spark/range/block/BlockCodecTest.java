@@ -1,4 +1,6 @@
 package dev.bedroll.spark.range.block;
+import com.google.common.primitives.Bytes;
+import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +14,37 @@ import org.junit.jupiter.api.Test;
 class BlockCodecTest {
     private final Random random = new Random(1);
     private final BlockWriter writer = new BlockWriter();
+
+    private final BlockCodec codec = new BlockCodec();
+
+    /** Every {@code step}th record. */
+    private static Picks picks(byte[] block, int step) {
+        Picks picks = new Picks();
+        for (int at = Block.FIRST_RECORD, i = 0; at < Block.recordsEnd(block); at = Block.next(block, at), i++) {
+            if (i % step == 0) {
+                picks.add(at, i % 4);
+            }
+        }
+        return picks;
+    }
+
+    private void assertComesBack(byte[] block) {
+        for (int step = 1; step < 3; step++) {
+            Picks picks = picks(block, step);
+            List<UnsafeRow> keys = Block.keys(block);
+            for (int i = 0; i < picks.size(); i++) {
+                int key = Block.key(block, picks.record(i));
+                writer.copy(
+                        block,
+                        picks.record(i),
+                        key == Block.NO_KEY
+                                ? null
+                                : Block.asRow(Bytes.concat(keys.get(key).getBytes(), row(7).getBytes())),
+                        picks.flags(i));
+            }
+            assertThat(codec.decode(codec.encode(block, picks, 7))).isEqualTo(writer.finish());
+        }
+    }
 
     private static UnsafeRow row(long... words) {
         ByteBuffer bytes = ByteBuffer.allocate(words.length * Long.BYTES).order(ByteOrder.nativeOrder());
@@ -32,7 +65,7 @@ class BlockCodecTest {
     @Test
     void anyBlockComesBackAsItWas() {
         for (int round = 0; round < 2000; round++) {
-            for (int rows = random.nextInt(20); rows > 0; rows--) {
+            for (int rows = 1 + random.nextInt(20); rows > 0; rows--) {
                 long start = word(0);
                 long end = word(start);
                 UnsafeRow payload = row(LongStream.generate(() -> word(random.nextBoolean() ? start : end))
@@ -46,7 +79,7 @@ class BlockCodecTest {
             }
             byte[] block = writer.finish();
 
-            assertThat(BlockCodec.decode(BlockCodec.encode(block))).isEqualTo(block);
+            assertComesBack(block);
         }
     }
 
@@ -61,17 +94,17 @@ class BlockCodecTest {
         }
         byte[] block = writer.finish();
 
-        assertThat(BlockCodec.decode(BlockCodec.encode(block))).isEqualTo(block);
+        assertComesBack(block);
     }
 
     @Test
-    void rowsThatCarryTheirBoundsShrinkToAThird() {
+    void rowsThatCarryTheirBoundsShrinkToASixth() {
         for (int i = 0; i < 1000; i++) {
             long start = random.nextInt(200_000_000);
             writer.add(row(0, random.nextInt(24)), start, start + 149, row(0, start, start + 150));
         }
         byte[] block = writer.finish();
 
-        assertThat(BlockCodec.encode(block)).hasSizeLessThan(block.length / 3);
+        assertThat(codec.encode(block, picks(block, 1), 0)).hasSizeLessThan(block.length / 6);
     }
 }

@@ -25,6 +25,7 @@ import dev.bedroll.core.interval.Nearness;
 import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.spark.TaskContext$;
 
 class DealerTest {
     private static final RangeCuts CUTS = new RangeCuts(new long[] {10, 20}, 3);
@@ -87,7 +88,7 @@ class DealerTest {
 
     private static List<String> records(List<InternalRow> rows) {
         List<String> records = new ArrayList<>();
-        DealtRows.read(rows.iterator(), Block::withKeySuffix).forEachRemaining(block -> {
+        DealtRows.read(rows.iterator()).forEachRemaining(block -> {
             List<UnsafeRow> keys = Block.keys(block);
             for (int at = Block.FIRST_RECORD; at < Block.recordsEnd(block); at = Block.next(block, at)) {
                 int key = Block.key(block, at);
