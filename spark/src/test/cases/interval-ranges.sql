@@ -87,3 +87,62 @@ SELECT x.id, y.o, x.z FROM c x JOIN c y ON x.o = y.id;
 -- case within-a-scalar-subquery
 -- taken interval
 SELECT (SELECT sum(a.id - b.id) FROM l a JOIN r b ON abs(a.t - b.t) < 200);
+
+-- case a-subquery-whose-key-may-fail
+-- rows (1)
+SELECT id FROM VALUES (1, 'num', '1', 5), (2, 'text', 'abc', 6) a(id, kind, s, t)
+WHERE kind = 'num' AND (SELECT count(*) FROM VALUES (1, 1), (1, 2) b(k, t) WHERE b.k = a.s AND b.t < a.t) > 0;
+
+-- case a-subquery-whose-key-is-random
+-- rows (1,50)
+SELECT c, count(*) FROM (
+  SELECT (SELECT count(*) FROM VALUES (0, 1), (1, 1) b(k, t) WHERE b.k = a.k AND b.t < a.t) AS c
+  FROM (SELECT id + 100 AS t, int(double(reflect('java.lang.Math', 'random')) * 2) AS k FROM range(50)) a) GROUP BY c;
+
+-- case a-difference-that-overflows-to-null
+-- declined interval: totals without pairs: the condition is more than
+-- rows (1,2) (2,3)
+SELECT a.id, count(*) FROM VALUES (1, 2000000000), (2, 5) a(id, t)
+JOIN VALUES (-2000000000), (1), (2) b(t) ON try_subtract(a.t, b.t) > 0 GROUP BY a.id;
+
+-- case integers-that-are-rounded-before-they-are-compared
+-- taken interval
+-- rows (1700000000000000010)
+SELECT a.s FROM VALUES (1700000000000000010L, 1700000000000005000L), (0, 1) a(s, e)
+JOIN VALUES (1699999999999990000L, 1700000000000000000L), (7, 9) b(s, e)
+  ON greatest(a.s, b.s) / 1000 <= least(a.e, b.e) / 1000;
+
+-- case integers-that-are-compared-as-floats
+-- taken interval
+-- rows (1000000010)
+SELECT a.s FROM VALUES (1000000010, 1000005000), (0, 1) a(s, e) JOIN VALUES (999990000, 1000000000), (7, 9) b(s, e)
+  ON float(greatest(a.s, b.s)) <= float(least(a.e, b.e));
+
+-- case the-greatest-difference-is-not-a-number
+-- rows (NaN)
+SELECT max(a.t - b.t) FROM VALUES (1D), (5D) a(t) LEFT JOIN VALUES (2D), (6D), (7D), (double('NaN')) b(t) ON b.t >= a.t;
+
+-- case a-count-over-a-condition-on-a-variant
+SELECT a.id, count(*) FROM (SELECT id, parse_json(string(id)) AS v FROM range(6)) a
+LEFT JOIN range(10) b ON b.id < length(to_json(a.v)) GROUP BY a.id;
+
+-- case a-nearest-value-that-may-fail
+-- declined interval: without pairs: it may fail
+SELECT a.id, max(-b.t) FROM l a JOIN r b ON -b.t <= a.t GROUP BY a.id;
+
+-- case a-wide-column-stays-behind
+-- taken interval: ascii(text): computed before the join
+SELECT sum(length(a.text) + b.d), max(ascii(a.text)) FROM l a JOIN r b ON abs(a.t - b.t) < 2000;
+
+-- case a-wide-column-stays-behind-under-a-projection
+-- set spark.sql.autoBroadcastJoinThreshold=-1
+-- taken interval: computed before the join
+SELECT a.text = 'x1' AS one, b.id FROM l a LEFT JOIN r b ON abs(a.t - b.t) < 200;
+
+-- case a-wide-column-that-is-needed-whole
+-- not taken interval: computed before the join
+SELECT length(a.text), a.text, b.id FROM l a JOIN r b ON abs(a.t - b.t) < 200;
+
+-- case a-wide-column-that-an-outer-join-makes-null
+-- not taken interval: computed before the join
+SELECT a.text IS NULL, b.id FROM r b LEFT JOIN l a ON abs(a.t - b.t) < 200;

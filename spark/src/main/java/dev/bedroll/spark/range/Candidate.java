@@ -202,6 +202,14 @@ final class Candidate {
         return join.getTagValue(DECLINED).contains(join.condition());
     }
 
+    /** Says why a join that compares its sides makes pairs, though the operator above wants less. */
+    Optional<LogicalPlan> declineGoal(String goal, String reason) {
+        if (!condition.comparisons().isEmpty()) {
+            Decisions.record(join, Decision.declined(IntervalJoinExec.FEATURE, goal + " without pairs", reason));
+        }
+        return Optional.empty();
+    }
+
     private Optional<LogicalPlan> decline(String subject, String reason) {
         join.setTagValue(DECLINED, join.condition());
         Decisions.record(join, Decision.declined(IntervalJoinExec.FEATURE, subject, reason));

@@ -1,5 +1,4 @@
 package dev.bedroll.spark.range;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 
 import dev.bedroll.spark.catalyst.SparkVersion;
 import dev.bedroll.spark.catalyst.Trees;
@@ -9,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;

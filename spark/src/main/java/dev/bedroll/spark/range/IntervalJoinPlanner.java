@@ -166,7 +166,7 @@ final class IntervalJoinPlanner {
                         input.side() == layout.probe(),
                         layout.probe().isLeft,
                         Purity.of(input.side().plan),
- Purity.keepsOrder(input.side().plan),
+                        Purity.keepsOrder(input.side().plan),
                         purpose.goal() instanceof Goal.Nearest goal ? new Pivots(goal.nearness(), probeWidth) : null),
                 blocks);
         // So that its stage comes to stand for the side, and not for the whole join.

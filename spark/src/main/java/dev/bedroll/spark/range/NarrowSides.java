@@ -1,30 +1,31 @@
 package dev.bedroll.spark.range;
+
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seq;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import dev.bedroll.spark.plan.Expressions;
-import org.apache.spark.sql.catalyst.plans.JoinType;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import java.util.List;
-import dev.bedroll.spark.range.exec.IntervalJoinExec;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import dev.bedroll.spark.decision.Decisions;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+
 import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.spark.decision.Decision;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.bedroll.spark.decision.Decisions;
 import dev.bedroll.spark.plan.Chain;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftOuter$;
-import org.apache.spark.sql.catalyst.plans.InnerLike;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.range.exec.IntervalJoinExec;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Alias;
-
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.LeftOuter$;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 
 /**

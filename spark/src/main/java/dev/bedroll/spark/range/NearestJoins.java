@@ -6,14 +6,12 @@ import com.google.common.collect.Iterables;
 import dev.bedroll.core.interval.Nearness.Pivot;
 import dev.bedroll.spark.catalyst.AsOf;
 import dev.bedroll.spark.catalyst.Trees;
-import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.spark.decision.Decisions;
 import dev.bedroll.spark.plan.Chain;
 import dev.bedroll.spark.plan.Expressions;
 import dev.bedroll.spark.range.condition.Inequalities;
 import dev.bedroll.spark.range.condition.Inequality;
 import dev.bedroll.spark.range.condition.Ranking;
-import dev.bedroll.spark.range.exec.IntervalJoinExec;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
@@ -89,21 +87,12 @@ record NearestJoins(Candidate candidate) {
                 .filter(found -> asOf.time().stream().allMatch(found.point()::semanticEquals)
                         && found.isExact()
                         && !found.isRounded());
-        Optional<LogicalPlan> formed = ranking.flatMap(
-                found -> new NearestSearch(candidate, true, found).form(1, false, true, wanted));
-        if (formed.isEmpty()) {
-            Decisions.record(
-                    plan,
-                    Decision.declined(
-                            IntervalJoinExec.FEATURE,
-                            Expressions.text(asOf.match()),
-                            candidate
-                                    .obstacle()
-                                    .orElse(
-                                            ranking.isPresent()
-                                                    ? "its keys have few rows each"
-                                                    : "its order has no exact coordinates")));
+        Optional<LogicalPlan> formed =
+                ranking.flatMap(found -> new NearestSearch(candidate, true, found).form(1, false, true, wanted));
+        if (ranking.isEmpty()) {
+            candidate.declineGoal(Expressions.text(asOf.match()), "its order has no exact coordinates");
         }
+        Decisions.record(plan, Decisions.on(candidate.join));
         return formed;
     }
 

@@ -64,8 +64,9 @@ final class NearestSearch {
 
     /** See {@link Nearness} for the arguments. */
     Optional<LogicalPlan> form(int count, boolean ties, boolean only, AttributeSet wanted) {
-        if (!applies(ties, only) || candidate.obstacle().isPresent()) {
-            return Optional.empty();
+        Optional<String> obstacle = candidate.obstacle().or(() -> obstacle(ties, only));
+        if (obstacle.isPresent()) {
+            return decline(obstacle.get());
         }
         List<Inequality> bounds = Stream.concat(lower.stream(), upper.stream()).toList();
         List<Expression> residual = new ArrayList<>(condition.conjuncts());
@@ -86,29 +87,40 @@ final class NearestSearch {
                         probeIsLeft ? points : probes,
                         residual,
                         condition.conjuncts())));
-        if (candidate.objection(reading).isPresent()) {
-            return Optional.empty();
+        Optional<String> objection = candidate.objection(reading);
+        if (objection.isPresent()) {
+            return decline(objection.get());
         }
         Goal goal = new Goal.Nearest(
                 new Nearness(ranking.pivot(), count, ties || !ranking.isExact(), only), goesByCoordinates(bounds));
         return Optional.of(candidate.formed(reading, new Purpose(goal, probeIsLeft, pivot(), List.of()), wanted));
     }
 
-    private boolean applies(boolean ties, boolean only) {
+    private Optional<LogicalPlan> decline(String reason) {
+        return candidate.declineGoal("the nearest " + Expressions.text(ranking.point()), reason);
+    }
+
+    private Optional<String> obstacle(boolean ties, boolean only) {
         Expression origin = ranking.origin();
         boolean isAround = ranking.pivot() == Pivot.INSIDE;
-        // A point that fails has no place in the order. Without an origin, all pairs tie.
-        if (!Expressions.cannotFail(ranking.point())
-                || (ranking.isRounded() && (ties || !isAround))
-                || (origin != null && ties && origin.nullable() && !isBounded(origin))) {
-            return false;
+        if (!Expressions.cannotFail(ranking.point())) {
+            return Optional.of("it may fail, and would then have no place in the order");
         }
-        if (lower.isPresent() && upper.isPresent()) {
-            return true;
+        if (ranking.isRounded() && (ties || !isAround)) {
+            return Optional.of("rounded distances may tie where the values do not");
         }
-        // A range on something else leaves few pairs, which a search by this order would take long to find.
-        return (isAround || lower.isPresent() || upper.isPresent())
-                && (only || OverlapCondition.pairs(inequalities).isEmpty());
+        if (origin != null && ties && origin.nullable() && !isBounded(origin)) {
+            return Optional.of("all pairs tie for a row whose own value is null");
+        }
+        if (!isAround && lower.isEmpty() && upper.isEmpty()) {
+            return Optional.of("the condition does not bound it");
+        }
+        // A search by this order would take long to find those few.
+        return only
+                        || (lower.isPresent() && upper.isPresent())
+                        || OverlapCondition.pairs(inequalities).isEmpty()
+                ? Optional.empty()
+                : Optional.of("a range on something else leaves few pairs");
     }
 
     private boolean isBounded(Expression value) {

@@ -31,6 +31,7 @@ import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RowFrame$;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.ShiftRight;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
@@ -151,8 +152,9 @@ final class Partials {
         }
         List<Expression> identity = conditionsColumns();
         if (!identity.stream()
-                .allMatch(column ->
-                        UnsafeRowUtils.isBinaryStable(column.dataType()) && column.dataType() instanceof AtomicType)) {
+                .allMatch(column -> UnsafeRowUtils.isBinaryStable(column.dataType())
+                        && RowOrdering.isOrderable(column.dataType())
+                        && column.dataType() instanceof AtomicType)) {
             return Optional.empty();
         }
         WindowFrame whole =

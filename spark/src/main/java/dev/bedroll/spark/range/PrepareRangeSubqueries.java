@@ -15,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Between;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.OuterReference;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.AsOfJoin;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -36,9 +37,11 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  * </pre>
  *
  * Spark joins the subquery to the outer values on the range, but lifts a plain equality above an aggregate or a limit,
- * so that all keys meet each other. It does not lift this one, and drops the coalesce later. Not for a key whose equal
- * values can be told apart, as Spark would then try only one of them. It makes a window of the limit, which has an
- * order only if the sort is right below.
+ * so that all keys meet each other. It does not lift this one, and drops the coalesce later. It makes a window of the
+ * limit, which has an order only if the sort is right below.
+ *
+ * <p>The outer values are computed a second time, before any filter, and made distinct. So not for a key that may fail
+ * or come out otherwise, or whose equal values can be told apart.
  */
 public final class PrepareRangeSubqueries implements UnaryOperator<LogicalPlan> {
     @Override
@@ -47,13 +50,21 @@ public final class PrepareRangeSubqueries implements UnaryOperator<LogicalPlan> 
                 ? Trees.transformUp(plan, PrepareRangeSubqueries::atAsOfJoin)
                 : plan;
         return plan.containsPattern(TreePattern.PLAN_EXPRESSION())
-                ? Trees.transformExpressions(prepared, PrepareRangeSubqueries::inSubquery)
+                ? Trees.transformUp(prepared, PrepareRangeSubqueries::inOperator)
                 : prepared;
+    }
+
+    private static LogicalPlan inOperator(LogicalPlan operator) {
+        return operator.children().forall(LogicalPlan::deterministic)
+                ? operator.mapExpressions(root -> Trees.transformUp(root, PrepareRangeSubqueries::inSubquery))
+                : operator;
     }
 
     /** The optimizer makes such a subquery of {@code joinAsOf}. */
     private static LogicalPlan atAsOfJoin(LogicalPlan operator) {
-        return operator instanceof AsOfJoin join && join.condition().isDefined()
+        return operator instanceof AsOfJoin join
+                        && join.condition().isDefined()
+                        && join.left().deterministic()
                 ? Trees.with(
                         operator,
                         "condition",
@@ -101,7 +112,10 @@ public final class PrepareRangeSubqueries implements UnaryOperator<LogicalPlan> 
     }
 
     private static boolean isKey(Expression test) {
-        return test instanceof EqualTo && test.collectLeaves().forall(leaf -> Groups.hasOneForm(leaf.dataType()));
+        return test instanceof EqualTo
+                && Expressions.cannotFail(Trees.transformUp(
+                        test, node -> node instanceof OuterReference outer ? outer.toAttribute() : node))
+                && test.collectLeaves().forall(leaf -> Groups.hasOneForm(leaf.dataType()));
     }
 
     private static boolean isRange(Expression test) {

@@ -1,5 +1,4 @@
 package dev.bedroll.spark.range;
-import java.util.stream.Stream;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.none;
@@ -14,6 +13,7 @@ import dev.bedroll.spark.range.condition.Range;
 import dev.bedroll.spark.range.exchange.SampledCuts;
 import dev.bedroll.spark.range.match.Goal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;

@@ -36,12 +36,15 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
  * keys and a range, or a function reads both sides.
  */
 record TotalJoins(Candidate candidate, Chain<LogicalPlan> chain) {
+    private static final String GOAL = "totals";
+
     /** Below this many pairs for each row of the two sides, making them costs less. */
     private static final double FEW_PAIRS_PER_ROW = 0.25;
 
     Optional<LogicalPlan> under(Aggregate aggregate) {
-        Optional<OverlapCondition.Pair> range = range();
-        if (range.isEmpty() || candidate.obstacle().isPresent() || Joins.forbidsReplication(candidate.join)) {
+        if (candidate.condition.comparisons().isEmpty()
+                || candidate.obstacle().isPresent()
+                || Joins.forbidsReplication(candidate.join)) {
             return Optional.empty();
         }
         for (boolean probeIsLeft : candidate.sidesThatMayProbe()) {
@@ -53,7 +56,15 @@ record TotalJoins(Candidate candidate, Chain<LogicalPlan> chain) {
             if (merged.keySet().containsAll(calls)
                     && !calls.stream().allMatch(groups::ignoresRepeats)
                     && groups.holdWholeRows(list(aggregate.groupingExpressions()))) {
-                return form(aggregate, OverlapCondition.of(candidate.condition, range.get()), groups, partials, merged);
+                Optional<OverlapCondition.Pair> range = range();
+                return range.isEmpty()
+                        ? candidate.declineGoal(GOAL, "the condition is more than keys and one exact range")
+                        : form(
+                                aggregate,
+                                OverlapCondition.of(candidate.condition, range.get()),
+                                groups,
+                                partials,
+                                merged);
             }
         }
         return Optional.empty();
@@ -88,8 +99,11 @@ record TotalJoins(Candidate candidate, Chain<LogicalPlan> chain) {
         boolean isSparse = !Candidate.isForced()
                 && !OverlapCondition.pairs(candidate.condition).isEmpty()
                 && reading.pairsPerRow().orElse(FEW_PAIRS_PER_ROW) < FEW_PAIRS_PER_ROW;
-        if (isSparse || candidate.objection(reading).isPresent()) {
+        if (candidate.objection(reading).isPresent()) {
             return Optional.empty();
+        }
+        if (isSparse) {
+            return candidate.declineGoal(GOAL, "there are fewer pairs than rows");
         }
         Aggregate merging = (Aggregate) aggregate.mapExpressions(column -> merged(column, merged));
         // The projections in between come down to the probe's columns that are still read.

@@ -7,6 +7,7 @@ import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.Unnest;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.parser.SqlStatementSplitResult;
 import org.apache.spark.sql.catalyst.plans.logical.AsOfJoin;
@@ -41,8 +42,10 @@ public final class SparkVersion {
         Expression all = asOf.condition().isEmpty()
                 ? match
                 : new And(match, asOf.condition().get());
+        Join join = new Join(asOf.left(), asOf.right(), asOf.joinType(), Scala.some(all), JoinHint.NONE());
         return Optional.of(new AsOf(
-                new Join(asOf.left(), asOf.right(), asOf.joinType(), Scala.some(all), JoinHint.NONE()),
+                // Spark does this for its other joins, whose keys are compared by their bytes.
+                (Join) NormalizeFloatingNumbers.apply(join),
                 match,
                 Scala.optional(asOf.rightSortExprs().headOption()),
                 asOf.orderExpression()));

@@ -70,6 +70,22 @@ class AsOfTest {
         assertThat(outcome.decisions().toString()).contains("taken: nearest 1 for each left row");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a.k = b.k", "a.k <=> b.k", "array(a.k) = array(b.k)"})
+    void floatingPointKeysAreEqualAsInSpark(String keys) {
+        assumeTrue(TestSpark.isAtLeast("4.3"));
+        spark.conf().set("spark.sql.join.asofJoin.enabled", true);
+
+        Outcome outcome = Outcome.checked(
+                spark,
+                "SELECT a.id, b.id FROM VALUES (1, 0D, 5), (2, double('NaN'), 5) a(id, k, t) ASOF JOIN"
+                        + " VALUES (1, 0D, 1), (2, double('-0.0'), 2), (3, -double('NaN'), 2) b(id, k, t)"
+                        + " MATCH_CONDITION (a.t >= b.t) ON " + keys);
+
+        assertThat(outcome.sortedRows()).containsExactly("(1,2)", "(2,3)");
+        assertThat(outcome.decisions().toString()).contains("taken: last 1");
+    }
+
     @Test
     void oneKeyFillsAllTasksForOneCopyAtEachCut() {
         spark.conf().set("spark.sql.shuffle.partitions", 4);

@@ -1,9 +1,10 @@
 package dev.bedroll.spark.range.block;
-import org.apache.spark.unsafe.Platform;
-import java.lang.invoke.VarHandle;
-import java.util.Arrays;
-import java.nio.ByteOrder;
+
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.apache.spark.unsafe.Platform;
 
 /**
  * Shrinks some records of a {@link Block} for the shuffle, whose compression costs by the byte. The words that all of
@@ -56,7 +57,7 @@ public final class BlockCodec {
             int record = picks.record(i);
             int size = Block.next(block, record) - record;
             places[i] = record;
-            sizes[i] = (size - Block.RECORD_HEADER) | Block.flags(block, record) | picks.flags(i);
+            sizes[i] = ((long) size - Block.RECORD_HEADER) | Block.flags(block, record) | picks.flags(i);
             recordBytes += size;
             shared = Math.min(shared, size);
         }

@@ -1,4 +1,5 @@
 package dev.bedroll.spark.range.block;
+
 import java.util.Arrays;
 
 /** Some records of one {@link Block}, each with the flags {@link Block#AWAY} and {@link Block#CROSSES} to add. */

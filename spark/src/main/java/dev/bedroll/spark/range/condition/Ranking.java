@@ -55,10 +55,12 @@ public record Ranking(
                 ? times.timeZoneId().get()
                 : null;
         return Optional.of(new Ranking(
-                pointIsFirst ? first : second,
-                pointIsFirst ? second : first,
-                difference != order ? Pivot.INSIDE : pointIsFirst == ascending ? Pivot.START : Pivot.END,
-                zone == null || Clocks.areSteady(zone) ? null : zone));
+                        pointIsFirst ? first : second,
+                        pointIsFirst ? second : first,
+                        difference != order ? Pivot.INSIDE : pointIsFirst == ascending ? Pivot.START : Pivot.END,
+                        zone == null || Clocks.areSteady(zone) ? null : zone))
+                // In a descending order a difference that is NaN comes first, wherever its point is.
+                .filter(ranking -> ascending || !ranking.isRounded());
     }
 
     /** The difference of which {@code distance} is the absolute value. */

@@ -78,10 +78,14 @@ record Sums(Sides sides, boolean loosely) {
         if (value instanceof BinaryArithmetic operation) {
             return inexact(ofArithmetic(operation, sign), value.dataType()).stream()
                     .map(sum -> sum.unless(unseenInfinities(operation)))
+                    // It is null where it overflows.
+                    .map(sum -> operation.evalMode().equals(EvalMode.TRY()) ? sum.rounded(0) : sum)
                     .toList();
         }
         if (value instanceof Cast cast && isWidening(cast)) {
-            return inexact(below(cast.child(), sign), value.dataType());
+            return inexact(below(cast.child(), sign), value.dataType()).stream()
+                    .map(sum -> roundedAlone(sum, value.dataType()))
+                    .toList();
         }
         if (value instanceof Abs abs && sign > 0 && (abs.failOnError() || hasNegative(abs.child()))) {
             List<Sum> plain = below(abs.child(), 1);
@@ -271,6 +275,21 @@ record Sums(Sides sides, boolean loosely) {
         return sums.stream()
                 .map(sum -> less(sum, lost).rounded(type.equals(DataTypes.FloatType) ? FLOAT_ERROR : DOUBLE_ERROR))
                 .toList();
+    }
+
+    /** A column that is made a {@code type} before another is taken from it loses a part of itself, not of the rest. */
+    private static Sum roundedAlone(Sum sum, DataType type) {
+        List<Sum.Term> columns = sum.terms().stream()
+                .filter(term -> term.value().references().nonEmpty())
+                .toList();
+        if (columns.size() != 1 || !(type instanceof FloatType || type instanceof DoubleType)) {
+            return sum;
+        }
+        Expression column = columns.get(0).value();
+        Expression number =
+                column.dataType() instanceof NumericType ? column : new Coordinate(column, Coordinate.Edge.START);
+        return sum.plus(Sum.of(new Abs(Shift.asDouble(number), false))
+                .times(-sum.rounding() * Math.abs(columns.get(0).factor())));
     }
 
     private static Sum less(Sum sum, double amount) {

@@ -1,15 +1,9 @@
 package dev.bedroll.spark.range.exchange;
-import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.rdd.DeterministicLevel;
-
-import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
 import com.google.common.collect.Iterators;
 import dev.bedroll.core.interval.RangeCuts;
 import dev.bedroll.spark.catalyst.UnaryExec;
-import dev.bedroll.spark.plan.Expressions;
 import dev.bedroll.spark.range.block.Block;
-import dev.bedroll.spark.range.block.BlockCodec;
 import dev.bedroll.spark.range.block.BlockWriter;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.rdd.DeterministicLevel;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -25,7 +20,6 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.storage.StorageLevel;
 import scala.collection.immutable.Seq;
 
@@ -76,7 +70,8 @@ public final class DealExec extends UnaryExec {
 
     /** The rows of a shuffled side as they were before, each once. */
     public static JavaRDD<byte[]> undealt(JavaRDD<InternalRow> rows) {
-        return rows.mapPartitions(DealtRows::read).map(DealExec::withoutCopies)
+        return rows.mapPartitions(DealtRows::read)
+                .map(DealExec::withoutCopies)
                 .filter(block -> Block.recordsEnd(block) > Block.FIRST_RECORD);
     }
 

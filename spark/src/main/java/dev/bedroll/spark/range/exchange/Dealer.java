@@ -1,30 +1,22 @@
 package dev.bedroll.spark.range.exchange;
-import java.util.stream.Stream;
-import dev.bedroll.spark.range.match.Pivots;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import dev.bedroll.spark.range.block.Picks;
+
 import com.google.common.collect.Iterators;
-
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.AbstractIterator;
-import dev.bedroll.core.interval.Nearness;
 import dev.bedroll.core.interval.RangeCuts;
 import dev.bedroll.spark.range.block.Block;
-import dev.bedroll.spark.range.block.BlockCodec;
 import dev.bedroll.spark.range.block.BlockWriter;
 import dev.bedroll.spark.range.block.KeyTable;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.bedroll.spark.range.block.Picks;
+import dev.bedroll.spark.range.match.Pivots;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 import org.jspecify.annotations.Nullable;

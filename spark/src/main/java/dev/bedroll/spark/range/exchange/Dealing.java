@@ -18,7 +18,8 @@ public record Dealing(
         boolean probeIsLeft,
         boolean isPure,
         boolean keepsOrder,
-        @Nullable Pivots pivots) implements Serializable {
+        @Nullable Pivots pivots)
+        implements Serializable {
     /** The coordinate that gives a row its home. */
     long home(byte[] block, int record) {
         return pivots != null && isProbe ? pivots.of(block, record) : Block.start(block, record);

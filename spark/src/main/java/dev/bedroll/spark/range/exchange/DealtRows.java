@@ -1,25 +1,25 @@
 package dev.bedroll.spark.range.exchange;
+
+import static dev.bedroll.spark.catalyst.Scala.seqOf;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.range.block.Block;
+import dev.bedroll.spark.range.block.BlockCodec;
+import dev.bedroll.spark.range.block.BlockWriter;
 import dev.bedroll.spark.range.block.Picks;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.stream.IntStream;
-import static dev.bedroll.spark.catalyst.Scala.seqOf;
-import com.google.common.collect.PeekingIterator;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import dev.bedroll.spark.range.block.Block;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import com.google.common.collect.AbstractIterator;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.function.BiFunction;
-import java.util.List;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
-import dev.bedroll.spark.range.block.BlockWriter;
-import com.google.common.collect.Iterators;
-import dev.bedroll.spark.range.block.BlockCodec;
-import dev.bedroll.spark.plan.Expressions;
-import scala.collection.immutable.Seq;
 import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.immutable.Seq;
 
 /**
  * The rows that carry blocks through Spark's exchange: a cell, and either an encoded block or one <em>loose</em>
@@ -94,7 +94,10 @@ final class DealtRows {
                         return codec.decode(records);
                     }
                     writer.copy(
-                            records, 0, Block.key(records, 0) == Block.NO_KEY ? null : keyOf(row), Block.flags(records, 0));
+                            records,
+                            0,
+                            Block.key(records, 0) == Block.NO_KEY ? null : keyOf(row),
+                            Block.flags(records, 0));
                 }
                 return writer.isEmpty() ? endOfData() : writer.finish();
             }

@@ -76,8 +76,7 @@ final class Outposts {
             if (size >= nearness.count() && rank < innermost) {
                 return;
             }
-            byRank.computeIfAbsent(rank, unseen -> new ArrayList<>(1))
-                    .add(Block.alone(block, record));
+            byRank.computeIfAbsent(rank, unseen -> new ArrayList<>(1)).add(Block.alone(block, record));
             size++;
             while (size - byRank.firstEntry().getValue().size() >= nearness.count()) {
                 size -= byRank.pollFirstEntry().getValue().size();
@@ -87,7 +86,8 @@ final class Outposts {
                 // By their bytes, so that the same ties stay in whatever order they came.
                 List<byte[]> ties = byRank.firstEntry().getValue();
                 ties.sort(Arrays::compare);
-                ties.subList(ties.size() - (size - nearness.count()), ties.size()).clear();
+                ties.subList(ties.size() - (size - nearness.count()), ties.size())
+                        .clear();
                 size = nearness.count();
             }
         }

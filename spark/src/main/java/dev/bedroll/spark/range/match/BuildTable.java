@@ -1,6 +1,4 @@
 package dev.bedroll.spark.range.match;
-import java.util.ArrayList;
-import java.util.Arrays;
 
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
@@ -9,6 +7,8 @@ import dev.bedroll.core.interval.Intervals;
 import dev.bedroll.spark.range.block.Block;
 import dev.bedroll.spark.range.block.Blocks;
 import dev.bedroll.spark.range.block.KeyTable;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -80,7 +80,10 @@ final class BuildTable {
                 int key = Block.key(block, record);
                 if (key != Block.NO_KEY) {
                     intervals.set(
-                            next[numbers[key]]++, Block.start(block, record), Block.end(block, record), address + record);
+                            next[numbers[key]]++,
+                            Block.start(block, record),
+                            Block.end(block, record),
+                            address + record);
                 }
             }
         }

@@ -1,31 +1,32 @@
 package dev.bedroll.spark.range.exchange;
-import dev.bedroll.spark.range.block.Block;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import dev.bedroll.spark.range.match.Pivots;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import com.google.common.collect.Iterators;
-import dev.bedroll.spark.range.block.BlockWriter;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Random;
-import dev.bedroll.core.interval.RangeCuts;
-import com.google.common.collect.Lists;
-import com.google.common.collect.ImmutableList;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import java.util.Arrays;
-import com.google.common.primitives.Longs;
-import java.util.stream.IntStream;
-import java.util.Collections;
-import dev.bedroll.core.interval.Nearness;
-import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import dev.bedroll.core.interval.Nearness;
+import dev.bedroll.core.interval.RangeCuts;
+import dev.bedroll.spark.range.block.Block;
+import dev.bedroll.spark.range.block.BlockWriter;
+import dev.bedroll.spark.range.match.Pivots;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.spark.TaskContext$;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DealerTest {
     private static final RangeCuts CUTS = new RangeCuts(new long[] {10, 20}, 3);
