@@ -104,6 +104,25 @@ SELECT (hash(i, 11) % scaled(4096000000))::BIGINT AS ip FROM range(scaled(100000
 SELECT i // 3 AS account, i % 3 * 14000 AS since, since + 14000 AS until, (hash(i) % 9)::INT AS tier
 FROM range(scaled(300000)) t(i);
 
+--- Web analytics in the usual key-value layout: each hit has 4 to 15 parameters.
+-- table hits
+-- option ROW_GROUP_SIZE 125000
+-- option COMPRESSION zstd
+SELECT i AS id, ['view', 'scroll', 'click', 'buy'][(hash(i) % 4 + 1)::INT] AS action,
+  (hash(i, 1) % scaled(200000))::BIGINT AS user_id,
+  [{key: ['page', 'session', 'ms', 'source', 'medium', 'campaign', 'term', 'title', 'referrer', 'a', 'b', 'c', 'd', 'e', 'f'][j + 1],
+    value: {text: CASE WHEN j NOT IN (1, 2) THEN 'v' || j || '/' || hash(i, j) % 500 END,
+            number: CASE WHEN j IN (1, 2) THEN (hash(i, j) % 100000)::BIGINT END, fraction: NULL::DOUBLE}}
+   FOR j IN range((4 + hash(i, 2) % 12)::INT)] AS params
+FROM range(scaled(2000000)) t(i);
+
+--- Model features: maps of about 160 of 200 keys.
+-- table samples
+-- option ROW_GROUP_SIZE 25000
+SELECT i AS id,
+  map_from_entries([('f' || j, (hash(i, j) % 1000)::INT) FOR j IN range(200) IF hash(i, j, 1) % 5 > 0]) AS features
+FROM range(scaled(200000)) t(i);
+
 --- Short arrays, of 0 to 2, 4 and 8 elements, near the point where pulling an unnest up starts to pay.
 -- table baskets
 SELECT (hash(i) % scaled(100000))::BIGINT AS user_id, md5(i::VARCHAR) AS payload,
