@@ -11,7 +11,7 @@
 
   <artifactId>bedroll-parquet</artifactId>
   <name>Bedroll for Parquet</name>
-  <description>Reads Parquet's footers, and cannot see Spark</description>
+  <description>Reads Parquet's footers and decodes its pages, and cannot see Spark</description>
 
   <!-- Spark brings these. Compiled against the oldest that a supported Spark has, one jar fits them all. -->
   <dependencies>

@@ -21,9 +21,9 @@ import dev.bedroll.spark.pullup.SplitSkewBeforeExpansion;
 import dev.bedroll.spark.range.FormRangeJoins;
 import dev.bedroll.spark.range.PlanIntervalJoin;
 import dev.bedroll.spark.range.PrepareRangeSubqueries;
-import dev.bedroll.spark.range.exec.DecodeKeysOnce;
 import dev.bedroll.spark.range.skip.SkipFiles;
 import dev.bedroll.spark.range.skip.SkipRowGroups;
+import dev.bedroll.spark.scan.ReplaceParquetReader;
 import dev.bedroll.spark.shuffle.KeepTaskCounts;
 import dev.bedroll.spark.shuffle.SizeStages;
 import dev.bedroll.spark.shuffle.SplitSkewAmongFewTasks;
@@ -123,6 +123,8 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
                 when(Settings.SHUFFLE, new SizeStages()),
                 when(Settings.PULL_UP, new SplitSkewBeforeExpansion()),
                 when(Settings.SHUFFLE, new SplitSkewAmongFewTasks()),
+                // Once the stages are settled, as a reader is told what the rest of its stage needs.
+                when(Settings.SCAN, new ReplaceParquetReader()),
                 // Last, as the rules above know Spark's Generate. An unnest takes batches only where no copy is in
                 // between.
                 when(Settings.PRUNE, new NarrowOnVectors()),
@@ -140,7 +142,6 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
     private static void feedGeneratedCode(Hooks hooks) {
         hooks.afterTransitions(List.of(
                 when(Settings.UNNEST, new ReadByParent()),
-                when(Settings.INTERVAL, new DecodeKeysOnce()),
                 whenOrAlreadyPlanned(Settings.ENABLED, new GuardVectorNulls())));
     }
 }

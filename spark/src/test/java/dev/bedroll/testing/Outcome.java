@@ -8,6 +8,10 @@ import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.spark.decision.Decisions;
 import dev.bedroll.spark.plan.Plans;
+import dev.bedroll.spark.scan.read.Count;
+import dev.bedroll.spark.scan.read.OwnReader;
+import dev.bedroll.spark.source.ParquetScan;
+import dev.bedroll.spark.source.ScanPlan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -91,9 +95,17 @@ public record Outcome(List<String> rows, String schema, SparkPlan plan) {
         return Plans.operators(plan).stream()
                 .map(operator -> operator.nodeName().replaceAll(" .*", ""))
                 .filter(name -> !name.matches("AdaptiveSparkPlan|WholeStageCodegen|InputAdapter|ColumnarToRow|"
-                        + ".*QueryStage|AQEShuffleRead|BedrollPipelineBreak|BedrollExpanded|BedrollUnnestedToRow|"
-                        + "BedrollDecodeOnce"))
+                        + ".*QueryStage|AQEShuffleRead|BedrollPipelineBreak|BedrollExpanded|BedrollUnnestedToRow"))
                 .toList();
+    }
+
+    /** What Bedroll's Parquet scans counted, in all. */
+    public long scanned(Count count) {
+        return Plans.operators(plan, FileSourceScanExec.class).stream()
+                .flatMap(
+                        scan -> ScanPlan.of(scan).flatMap(ScanPlan::parquet).flatMap(ParquetScan::replacement).stream())
+                .mapToLong(reader -> ((OwnReader) reader).counts().get(count))
+                .sum();
     }
 
     /** What each file scan asked its reader for. */

@@ -7,6 +7,7 @@ import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
@@ -42,5 +43,19 @@ public final class SparkVersion {
 
     public static Distribution clustered(Seq<Expression> keys, Option<Object> partitions) {
         return new ClusteredDistribution(keys, false, partitions);
+    }
+
+    /** What turns Spark's filters into parquet-java's, for a file with the schema {@code stored}. */
+    public static ParquetFilters parquetFilters(
+            SQLConf conf, MessageType stored, RebaseSpec rebase, StructType required) {
+        return new ParquetFilters(
+                stored,
+                conf.parquetFilterPushDownDate(),
+                conf.parquetFilterPushDownTimestamp(),
+                conf.parquetFilterPushDownDecimal(),
+                conf.parquetFilterPushDownStringPredicate(),
+                conf.parquetFilterPushDownInFilterThreshold(),
+                conf.caseSensitiveAnalysis(),
+                rebase);
     }
 }

@@ -20,6 +20,10 @@ public final class Settings {
     public static final Setting<Boolean> PRUNE =
             declare(Setting.flag("prune.enabled", "Read only the needed leaves of nested columns."));
 
+    public static final Setting<Boolean> SCAN =
+            declare(Setting.flag("scan.enabled", "Read Parquet files with Bedroll's own reader."));
+    public static final Setting<Long> SCAN_MAX_BATCH_BYTES = declare(Setting.bytes(
+            "scan.maxBatchBytes", "16m", 1, "About how much a scan decodes at a time. It is never less than one row."));
     public static final Setting<Boolean> UNNEST =
             declare(Setting.flag("unnest.enabled", "Expand arrays and maps without copying them."));
 

@@ -10,6 +10,7 @@ import dev.bedroll.spark.plan.Expressions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -20,6 +21,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
@@ -37,6 +40,7 @@ final class DeltaSource extends ParquetSource {
 
     private static final String IS_DELETED = "__delta_internal_is_row_deleted";
 
+    private static final String COUNTED_ROW_INDEX = "__delta_internal_row_index";
     private static final LastAnswers<List<Expression>, List<ListedFile>> LISTINGS = new LastAnswers<>();
 
     private final Foreign format;
@@ -97,15 +101,61 @@ final class DeltaSource extends ParquetSource {
 
     @Override
     Optional<Naming> naming() {
-        return Foreign.attempt(() -> Naming.mapped(
-                files.stored(),
-                format.call("prepareSchemaForRead", files.stored()).as(StructType.class)));
+        return Foreign.attempt(() -> Naming.mapped(files.stored(), stored(files.stored())));
     }
 
     /** The choice of a leaf is not worth a job. */
     @Override
     public double leafCost(List<String> path, DataType type) {
         return prepared.isPresent() ? super.leafCost(path, type) : UNKNOWN.leafCost(path, type);
+    }
+
+    @Override
+    Optional<String> refusesOtherReader(StructType required) {
+        List<String> columns = List.of(required.fieldNames());
+        boolean countsRows = columns.contains(COUNTED_ROW_INDEX)
+                || (columns.contains(IS_DELETED)
+                        && !columns.contains(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()));
+        if (countsRows) {
+            return Optional.of("Delta counts the rows of each file itself");
+        }
+        return Foreign.attempt(() -> List.of(stored(required), stored(List.of()), deletionKey()))
+                        .isPresent()
+                ? super.refusesOtherReader(required)
+                : Optional.of("this Delta's format is not understood");
+    }
+
+    @Override
+    ParquetRequest translate(ParquetRequest request, Function<StructType, ParquetRequest.Reader> ownReader) {
+        StructType required = request.required();
+        int marks = List.of(required.fieldNames()).indexOf(IS_DELETED);
+        return new ParquetRequest(
+                stored(required),
+                request.partitions(),
+                stored(request.filters()),
+                marks < 0
+                        ? null
+                        : new ParquetRequest.Deletions(
+                                marks,
+                                deletionKey(),
+                                ownReader.apply(new StructType()
+                                        .add(required.apply(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()))
+                                        .add(required.apply(marks)))));
+    }
+
+    private StructType stored(StructType schema) {
+        return format.call("prepareSchemaForRead", schema).as(StructType.class);
+    }
+
+    private List<Filter> stored(List<Filter> filters) {
+        return format.call("prepareFiltersForRead", seq(filters)).elements().stream()
+                .map(filter -> filter.as(Filter.class))
+                .toList();
+    }
+
+    /** Under which a file that has a deletion vector names it. */
+    private String deletionKey() {
+        return format.call("FILE_ROW_INDEX_FILTER_ID_ENCODED").as(String.class);
     }
 
     static boolean testsDeletion(Expression filter) {

@@ -82,6 +82,16 @@ final class FileScanPlan extends ScanPlan {
         return new FileScanPlan(refined(reader, further), reader, source());
     }
 
+    @Override
+    public Optional<ParquetScan> parquet() {
+        return source() instanceof ParquetSource parquet
+                ? Optional.of(new ParquetScan(scan, parquet, relation -> {
+                    SparkPlan reader = Trees.<SparkPlan>with(scan, "relation", relation);
+                    return operator() instanceof ResplitScanExec ? Trees.withChild(operator(), reader) : reader;
+                }))
+                : Optional.empty();
+    }
+
     private FileSourceScanExec reading(FileIndex index, FileFormat format) {
         HadoopFsRelation relation =
                 FileSource.with(scan.relation(), index, scan.relation().dataSchema(), format);

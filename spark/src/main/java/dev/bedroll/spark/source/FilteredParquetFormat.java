@@ -15,7 +15,7 @@ import scala.collection.immutable.Seq;
 
 /** Gives Spark's Parquet reader filters that the plan must not print, because they hold values from the data. */
 final class FilteredParquetFormat extends ParquetFileFormat {
-    private final List<Filter> hidden;
+    final List<Filter> hidden;
 
     FilteredParquetFormat(List<Filter> hidden) {
         this.hidden = hidden;

@@ -6,6 +6,7 @@ import dev.bedroll.parquet.footer.Opener;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -13,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 
 /** Spark's own Parquet reader, V1 or V2. */
 class ParquetSource extends FileSource {
@@ -71,6 +73,16 @@ class ParquetSource extends FileSource {
     @Override
     public Optional<String> refusesOtherRanges() {
         return isReadByComet() ? Optional.of("Comet's reader makes its own tasks") : ignoresDamage();
+    }
+
+    /** Why the columns {@code required} must be left to Spark's reader, if they must. */
+    Optional<String> refusesOtherReader(StructType required) {
+        return isReadByComet() ? Optional.of("Comet reads it") : ignoresDamage();
+    }
+
+    /** What the table's format makes of a scan's request before it hands it to Spark's reader. */
+    ParquetRequest translate(ParquetRequest request, Function<StructType, ParquetRequest.Reader> ownReader) {
+        return request;
     }
 
     /** Comet's rules may run after Bedroll's. They replace only Spark's own format. */

@@ -158,6 +158,11 @@ public abstract class ScanPlan {
         return this;
     }
 
+    /** Nothing unless Spark's own Parquet reader is to do the scan. */
+    public Optional<ParquetScan> parquet() {
+        return Optional.empty();
+    }
+
     /** The tasks before dynamic pruning. */
     public final List<List<PartitionedFile>> tasks() {
         List<List<PartitionedFile>> tasks = planTasks();

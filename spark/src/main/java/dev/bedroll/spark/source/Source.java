@@ -95,6 +95,9 @@ public class Source {
      * narrowed.
      */
     private static Source of(Object format, String name, FileSet files) {
+        if (format instanceof ReplacedParquetFormat replaced) {
+            return of(replaced.original, name, files);
+        }
         Class<?> kind = format.getClass();
         if (kind == ParquetFileFormat.class || kind == FilteredParquetFormat.class || kind == ParquetTable.class) {
             return new ParquetSource(name, files);

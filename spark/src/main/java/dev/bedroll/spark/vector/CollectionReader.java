@@ -64,6 +64,11 @@ public final class CollectionReader {
         if (isNull) {
             return true;
         }
+        if (vector instanceof RangeVector ranges) {
+            offset = ranges.offset(position);
+            length = ranges.length(position);
+            return moveTo(vector.getChild(0), isMap ? vector.getChild(1) : null);
+        }
         if (vector instanceof WritableColumnVector plain) {
             offset = plain.getArrayOffset(position);
             length = plain.getArrayLength(position);

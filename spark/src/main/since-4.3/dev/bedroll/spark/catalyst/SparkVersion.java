@@ -3,6 +3,7 @@ package dev.bedroll.spark.catalyst;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
@@ -16,6 +17,10 @@ import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFilters;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
@@ -75,5 +80,20 @@ public final class SparkVersion {
     /** Rows with equal keys in one partition, of exactly {@code partitions} if that is given. */
     public static Distribution clustered(Seq<Expression> keys, Option<Object> partitions) {
         return new ClusteredDistribution(keys, false, partitions, false);
+    }
+
+    /** What turns Spark's filters into parquet-java's, for a file with the schema {@code stored}. */
+    public static ParquetFilters parquetFilters(
+            SQLConf conf, MessageType stored, RebaseSpec rebase, StructType required) {
+        return new ParquetFilters(
+                stored,
+                conf.parquetFilterPushDownDate(),
+                conf.parquetFilterPushDownTimestamp(),
+                conf.parquetFilterPushDownDecimal(),
+                conf.parquetFilterPushDownStringPredicate(),
+                conf.parquetFilterPushDownInFilterThreshold(),
+                conf.caseSensitiveAnalysis(),
+                rebase,
+                Scala.some(required));
     }
 }

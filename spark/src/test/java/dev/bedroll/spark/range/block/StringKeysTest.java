@@ -3,7 +3,7 @@ package dev.bedroll.spark.range.block;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bedroll.spark.config.Settings;
-import dev.bedroll.spark.range.exec.DecodeOnceExec;
+import dev.bedroll.spark.range.exec.IntervalJoinExec;
 import dev.bedroll.testing.Outcome;
 import dev.bedroll.testing.TestFolders;
 import dev.bedroll.testing.TestSpark;
@@ -31,6 +31,6 @@ class StringKeysTest {
                 "SELECT hex(a.k), count(b.k) FROM t a LEFT JOIN t b ON a.k ="
                         + " b.k AND a.s BETWEEN b.s AND b.s + 1 GROUP BY 1");
 
-        assertThat(outcome.operators(DecodeOnceExec.class)).hasSize(2);
+        assertThat(outcome.operators(IntervalJoinExec.class)).hasSize(1);
     }
 }

@@ -1,0 +1,138 @@
+package dev.bedroll.spark.scan;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.bedroll.spark.catalyst.Trees;
+import dev.bedroll.spark.config.Settings;
+import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.scan.read.Pick;
+import dev.bedroll.spark.scan.read.ScanSpec;
+import dev.bedroll.spark.scan.read.Use;
+import dev.bedroll.spark.source.ParquetScan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
+import org.apache.spark.sql.catalyst.expressions.ElementAt;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
+import org.apache.spark.sql.catalyst.expressions.GetMapValue;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+
+/** Turns what is {@link Above} a scan into what its reader is told. */
+final class ScanSpecs {
+    private ScanSpecs() {}
+
+    static ScanSpec of(ParquetScan scan, Above above) {
+        List<Attribute> columns = scan.columns();
+        List<Attribute> stored = columns.subList(0, scan.storedColumns());
+        Use row = Use.NULLNESS;
+        for (int i = 0; i < stored.size(); i++) {
+            row = row.and(Use.ofField(i, above.uses().of(stored.get(i))));
+        }
+
+        List<Expression> conditions = earlyConditions(above.conditions(), columns);
+        Set<List<Integer>> tested = conditions.stream()
+                .flatMap(FieldPath::allIn)
+                .flatMap(path -> path.among(stored).stream())
+                .collect(toSet());
+        ScanSpec spec = new ScanSpec(
+                row,
+                Expressions.bindAll(conditions, columns),
+                tested,
+                requiredKeys(above, stored),
+                Settings.SCAN_MAX_BATCH_BYTES.get());
+        boolean leavesSomething = IntStream.range(0, stored.size())
+                .anyMatch(i -> hasUntested(spec, List.of(i), stored.get(i).dataType()));
+        return !tested.isEmpty() && leavesSomething ? spec : spec.unfiltered();
+    }
+
+    /** Up to the first that is not taken and might fail, as it would then not see the rows that later ones drop. */
+    private static List<Expression> earlyConditions(List<Expression> conditions, List<Attribute> columns) {
+        AttributeSet readable = Expressions.references(
+                columns.stream().filter(column -> !ParquetScan.isMadeUp(column)).toList());
+        List<Expression> early = new ArrayList<>();
+        for (Expression condition : conditions) {
+            if (condition.references().subsetOf(readable) && canBeRepeated(condition) && !readsTooMuch(condition)) {
+                early.add(condition);
+            } else if (!Expressions.cannotFail(condition)) {
+                break;
+            }
+        }
+        // Spark infers a test for null from most others. It costs time, and drops no row that they would keep.
+        List<Expression> all = List.copyOf(early);
+        early.removeIf(test -> test instanceof IsNotNull notNull
+                && all.stream()
+                        .anyMatch(other -> other instanceof BinaryComparison comparison
+                                && !(other instanceof EqualNullSafe)
+                                && comparison.children().contains(notNull.child())));
+        return early;
+    }
+
+    /** A user's function may count its calls, and a subquery's result belongs to the operator that runs it. */
+    private static boolean canBeRepeated(Expression condition) {
+        return !Trees.exists(
+                condition,
+                node -> node instanceof PlanExpression
+                        || node instanceof UserDefinedExpression
+                        || node instanceof NonSQLExpression
+                        || node instanceof DynamicPruning);
+    }
+
+    /** These seldom drop a row, and would have a whole list or struct decoded for every row. */
+    private static boolean readsTooMuch(Expression condition) {
+        return Expressions.requiredNonEmpty(condition).isPresent()
+                || (condition instanceof IsNotNull notNull && !(notNull.child().dataType() instanceof AtomicType));
+    }
+
+    private static boolean hasUntested(ScanSpec spec, List<Integer> path, DataType type) {
+        if (spec.isTested(path) || !(type instanceof StructType struct)) {
+            return !spec.isTested(path);
+        }
+        return IntStream.range(0, struct.length())
+                .anyMatch(i -> hasUntested(
+                        spec, Stream.concat(path.stream(), Stream.of(i)).toList(), struct.fields()[i].dataType()));
+    }
+
+    private static Map<List<Integer>, Pick> requiredKeys(Above above, List<Attribute> stored) {
+        Map<List<Integer>, Pick> required = new HashMap<>();
+        for (Above.Unnested list : above.unnested()) {
+            require(list.list(), list.pick(), stored, required);
+        }
+        for (Expression condition : above.conditions()) {
+            Expression looked = condition instanceof IsNotNull notNull ? notNull.child() : null;
+            if (looked instanceof GetMapValue || looked instanceof ElementAt) {
+                BinaryExpression lookup = (BinaryExpression) looked;
+                if (lookup.left().dataType() instanceof MapType map) {
+                    KeyTest.keys(map.keyType(), List.of(lookup.right()))
+                            .ifPresent(keys -> require(lookup.left(), Pick.keys(List.of(0), keys), stored, required));
+                }
+            }
+        }
+        return required;
+    }
+
+    private static void require(Expression list, Pick pick, List<Attribute> stored, Map<List<Integer>, Pick> required) {
+        if (list instanceof GetArrayStructFields get) {
+            require(get.child(), pick.inField(get.ordinal()), stored, required);
+        } else if (pick.isByKey()) {
+            FieldPath.of(list).flatMap(path -> path.among(stored)).ifPresent(path -> required.put(path, pick));
+        }
+    }
+}
