@@ -1,4 +1,6 @@
 package dev.bedroll;
+import dev.bedroll.spark.scan.ReadFieldVectors;
+import dev.bedroll.spark.unnest.UnnestFields;
 
 import static dev.bedroll.Hooks.when;
 import static dev.bedroll.Hooks.whenOrAlreadyPlanned;
@@ -141,6 +143,8 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
     /** Once it is known where batches become rows. The guard comes last, to see every operator that gets vectors. */
     private static void feedGeneratedCode(Hooks hooks) {
         hooks.afterTransitions(List.of(
+                when(Settings.SCAN, new ReadFieldVectors()),
+                when(Settings.UNNEST, new UnnestFields()),
                 when(Settings.UNNEST, new ReadByParent()),
                 whenOrAlreadyPlanned(Settings.ENABLED, new GuardVectorNulls())));
     }

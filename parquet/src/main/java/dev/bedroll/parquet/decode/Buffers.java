@@ -6,9 +6,11 @@ import java.util.Iterator;
 
 /** Arrays that pages have finished with. A new one for each page would have to be cleared, and be cold in the cache. */
 final class Buffers {
-    private static final int MAX_SPARE = 16;
+    private static final long MAX_SPARE_BYTES = 64 << 20;
+    private static final int MAX_SPARE = 256;
 
     private final Deque<byte[]> spare = new ArrayDeque<>();
+    private long spareBytes;
 
     /** An array of {@code length} bytes and {@link Bytes#PADDING}, or more. It holds anything. */
     byte[] take(int length) {
@@ -17,16 +19,18 @@ final class Buffers {
             byte[] buffer = buffers.next();
             if (buffer.length >= needed && buffer.length / 4 <= needed) {
                 buffers.remove();
+                spareBytes -= buffer.length;
                 return buffer;
             }
         }
-        return new byte[Math.addExact(needed, Math.min(needed >> 4, 1 << 16))];
+        return new byte[Math.addExact(needed, needed >> 4)];
     }
 
     void giveBack(byte[] buffer) {
         spare.addFirst(buffer);
-        if (spare.size() > MAX_SPARE) {
-            spare.removeLast();
+        spareBytes += buffer.length;
+        while (spare.size() > MAX_SPARE || spareBytes > MAX_SPARE_BYTES) {
+            spareBytes -= spare.removeLast().length;
         }
     }
 }

@@ -72,6 +72,13 @@ final class Chunk {
         first = page;
     }
 
+    /** Gives back the buffers of the pages that were read. */
+    void release() {
+        for (Page page = first; page != null; page = page.nextIfRead()) {
+            page.release();
+        }
+    }
+
     @Nullable
     Page readPage() {
         DataPage page = reader.readPage();

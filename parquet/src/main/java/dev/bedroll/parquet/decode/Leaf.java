@@ -52,6 +52,9 @@ public final class Leaf {
     }
 
     void open(RowGroups group, Nesting shared) {
+        if (chunk != null) {
+            chunk.release();
+        }
         chunk = new Chunk(group, column, values);
         nesting = shared;
     }

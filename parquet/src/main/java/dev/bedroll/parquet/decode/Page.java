@@ -66,6 +66,11 @@ final class Page {
         return next;
     }
 
+    @Nullable
+    Page nextIfRead() {
+        return next;
+    }
+
     Page requireNext() {
         Page following = next();
         require(following != null, "its column has fewer rows than its row group");

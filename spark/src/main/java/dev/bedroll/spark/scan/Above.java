@@ -1,4 +1,5 @@
 package dev.bedroll.spark.scan;
+import dev.bedroll.spark.plan.FieldPath;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 

@@ -1,4 +1,5 @@
 package dev.bedroll.spark.scan;
+import dev.bedroll.spark.plan.FieldPath;
 
 import static java.util.stream.Collectors.toSet;
 

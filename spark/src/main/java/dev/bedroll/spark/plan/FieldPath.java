@@ -1,4 +1,4 @@
-package dev.bedroll.spark.scan;
+package dev.bedroll.spark.plan;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 
@@ -14,8 +14,8 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 
 /** A column or a lambda's variable, and the ordinals of the struct fields that are taken from it in turn. */
-record FieldPath(ExprId root, List<Integer> ordinals) {
-    static Optional<FieldPath> of(Expression expression) {
+public record FieldPath(ExprId root, List<Integer> ordinals) {
+    public static Optional<FieldPath> of(Expression expression) {
         if (expression instanceof GetStructField get) {
             return of(get.child())
                     .map(struct -> new FieldPath(
@@ -29,14 +29,14 @@ record FieldPath(ExprId root, List<Integer> ordinals) {
     }
 
     /** The longest paths that {@code expression} reads. */
-    static Stream<FieldPath> allIn(Expression expression) {
+    public static Stream<FieldPath> allIn(Expression expression) {
         return of(expression)
                 .map(Stream::of)
                 .orElseGet(() -> list(expression.children()).stream().flatMap(FieldPath::allIn));
     }
 
-    /** As a path of a {@link ScanSpec}, if the root is one of {@code columns}. */
-    Optional<List<Integer>> among(List<Attribute> columns) {
+    /** The root's ordinal among {@code columns} and then those of the fields, if it is one of them. */
+    public Optional<List<Integer>> among(List<Attribute> columns) {
         return IntStream.range(0, columns.size())
                 .filter(ordinal -> columns.get(ordinal).exprId().equals(root))
                 .mapToObj(ordinal ->

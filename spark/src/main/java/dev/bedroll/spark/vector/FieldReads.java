@@ -1,0 +1,94 @@
+package dev.bedroll.spark.vector;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import java.util.LinkedHashMap;
+import org.apache.spark.sql.execution.FilterExec;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import dev.bedroll.spark.plan.FieldPath;
+import dev.bedroll.spark.catalyst.Trees;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.bedroll.spark.plan.Plans;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import dev.bedroll.spark.plan.Expressions;
+
+/**
+ * Has generated code read a struct's fields from their own vectors. Spark goes through a row object for each struct,
+ * whose calls the JIT cannot resolve, as all fields share them.
+ */
+public final class FieldReads {
+    /**
+     * A field that is to become a column.
+     *
+     * @param path the ordinal among the provider's structs, and then those of struct fields
+     */
+    public record Field(List<Integer> path, Attribute column) {}
+
+    /** A kind of operator that gives batches. */
+    public interface Provider {
+        /** The columns of {@code source} whose fields it can give. */
+        List<Attribute> structs(SparkPlan source);
+
+        /** The source with more columns. Each is null wherever a struct on its path is. */
+        SparkPlan withFields(SparkPlan source, List<Field> fields);
+    }
+
+    private FieldReads() {}
+
+    public static SparkPlan in(SparkPlan plan, Provider provider) {
+        return Trees.transformUp(
+                plan,
+                operator -> operator instanceof ProjectExec || operator instanceof HashAggregateExec
+                        ? below(operator, provider)
+                        : operator);
+    }
+
+    /** {@code top} names its output, so it hides the columns that are added below it. */
+    private static SparkPlan below(SparkPlan top, Provider provider) {
+        List<SparkPlan> readers = new ArrayList<>(List.of(top));
+        SparkPlan input = top.children().head();
+        for (; input instanceof FilterExec filter; input = filter.child()) {
+            readers.add(0, filter);
+        }
+        if (!(input instanceof ColumnarToRowExec toRow)) {
+            return top;
+        }
+        SparkPlan source = toRow.child();
+        List<Attribute> structs = provider.structs(source);
+        Map<List<Integer>, Field> fields = new LinkedHashMap<>();
+        List<SparkPlan> rewritten = readers.stream()
+                .<SparkPlan>map(reader -> reader.mapExpressions(root -> replace(root, structs, fields)))
+                .toList();
+        if (fields.isEmpty()) {
+            return top;
+        }
+        SparkPlan plan = Trees.<SparkPlan>withChild(toRow, provider.withFields(source, List.copyOf(fields.values())));
+        boolean isFused = Plans.isFused(plan);
+        for (SparkPlan reader : rewritten) {
+            plan = Trees.withChild(reader, plan);
+            isFused &= Plans.isFused(plan);
+        }
+        return isFused ? plan : top;
+    }
+
+    private static Expression replace(Expression expression, List<Attribute> structs, Map<List<Integer>, Field> fields) {
+        Optional<List<Integer>> path = expression instanceof GetStructField
+                ? FieldPath.of(expression).flatMap(field -> field.among(structs))
+                : Optional.empty();
+        if (path.isEmpty()) {
+            return expression.mapChildren(child -> replace(child, structs, fields));
+        }
+        return fields.computeIfAbsent(
+                        path.get(),
+                        any -> new Field(
+                                path.get(),
+                                Expressions.newAttribute(
+                                        Expressions.text(expression), expression.dataType(), expression.nullable())))
+                .column();
+    }
+}
