@@ -1,4 +1,5 @@
 package dev.bedroll.spark.scan.read;
+import org.apache.spark.sql.types.StringType;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +21,7 @@ final class BytesVector extends DecodedVector {
 
     private @Nullable Slices dictionary;
     private @Nullable UTF8String[] entries = {};
+    private int missingEntries;
     private boolean @Nullable [] entryIsKey;
 
     BytesVector(Place place, Leaf leaf) {
@@ -38,6 +40,22 @@ final class BytesVector extends DecodedVector {
             dictionary = current;
             entries = new UTF8String[current.size()];
             entryIsKey = null;
+            missingEntries = current.size();
+        }
+        if (current != null && missingEntries > 0 && type instanceof StringType) {
+            makeEntries(current, values.ids(), slots);
+        }
+    }
+
+    /** Ahead of their use, as a call in a query's loop, however rare, keeps the JIT from moving anything out of it. */
+    private void makeEntries(Slices all, int[] slotIds, int slots) {
+        boolean makesAll = all.size() <= slots;
+        for (int i = 0; i < (makesAll ? all.size() : slots); i++) {
+            int id = makesAll ? i : slotIds[i];
+            if (entries[id] == null) {
+                entries[id] = slice(all, id);
+                missingEntries--;
+            }
         }
     }
 
@@ -70,17 +88,7 @@ final class BytesVector extends DecodedVector {
             return null;
         }
         int[] slotIds = ids;
-        if (slotIds == null) {
-            return slice(values, row);
-        }
-        UTF8String entry = entries[slotIds[row]];
-        return entry == null ? newEntry(slotIds[row]) : entry;
-    }
-
-    private UTF8String newEntry(int id) {
-        UTF8String entry = slice(requireNonNull(dictionary), id);
-        entries[id] = entry;
-        return entry;
+        return slotIds == null ? slice(values, row) : entries[slotIds[row]];
     }
 
     @Override
