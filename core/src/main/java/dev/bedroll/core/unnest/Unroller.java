@@ -14,6 +14,9 @@ public final class Unroller {
 
     private static final int INITIAL_CAPACITY = 1024;
 
+    /** So many positions are written whatever a parent's length, as the end of a short loop is seldom predicted. */
+    private static final int STRIDE = 16;
+
     private final int maxRows;
     private final int[][] elements;
     private int[] parents;
@@ -25,7 +28,7 @@ public final class Unroller {
 
     /** Makes an unroller for batches of up to {@code maxRows}. Without ordinals it has less to do. */
     public Unroller(int collections, int maxRows, boolean withOrdinals) {
-        int capacity = Math.min(maxRows, INITIAL_CAPACITY);
+        int capacity = Math.min(maxRows, INITIAL_CAPACITY) + STRIDE;
         this.maxRows = maxRows;
         this.withOrdinals = withOrdinals;
         this.elements = new int[collections][capacity];
@@ -44,10 +47,10 @@ public final class Unroller {
      */
     public int append(int parent, int[] offsets, int[] lengths, int from, int to) {
         int count = Math.min(to - from, maxRows - size);
-        if (size + count > parents.length) {
+        if (size + count + STRIDE > parents.length) {
             grow(size + count);
         }
-        Arrays.fill(parents, size, size + count, parent);
+        write(parents, parent, 0, count);
         int longest = 0;
         for (int c = 0; c < elements.length; c++) {
             fill(elements[c], offsets[c] + from, lengths[c] - from, count);
@@ -64,17 +67,28 @@ public final class Unroller {
     /** Writes {@code count} positions: consecutive ones while any are available, then padding. */
     private void fill(int[] positions, int first, int available, int count) {
         int present = Math.max(0, Math.min(available, count));
-        int start = size;
-        for (int i = 0; i < present; i++) {
-            positions[start + i] = first + i;
-        }
+        write(positions, first, 1, present);
         if (present < count) {
-            Arrays.fill(positions, start + present, start + count, NONE);
+            Arrays.fill(positions, size + present, size + count, NONE);
         }
     }
 
+    /** Writes at least {@code count} numbers that are {@code step} apart. */
+    private void write(int[] positions, int first, int step, int count) {
+        int at = size;
+        int end = at + count;
+        int next = first;
+        do {
+            for (int i = 0; i < STRIDE; i++) {
+                positions[at + i] = next + i * step;
+            }
+            at += STRIDE;
+            next += STRIDE * step;
+        } while (at < end);
+    }
+
     private void grow(int needed) {
-        int capacity = (int) Math.min(maxRows, Math.max(needed, 2L * parents.length));
+        int capacity = (int) Math.min(maxRows, Math.max(needed, 2L * parents.length)) + STRIDE;
         parents = Arrays.copyOf(parents, capacity);
         runEnds = Arrays.copyOf(runEnds, capacity);
         ordinals = Arrays.copyOf(ordinals, withOrdinals ? capacity : 0);

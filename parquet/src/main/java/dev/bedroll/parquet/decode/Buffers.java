@@ -1,16 +1,45 @@
 package dev.bedroll.parquet.decode;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.bytes.ByteBufferAllocator;
+import java.util.List;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 
-/** Arrays that pages have finished with. A new one for each page would have to be cleared, and be cold in the cache. */
-final class Buffers {
-    private static final long MAX_SPARE_BYTES = 64 << 20;
+/**
+ * The arrays in which one task reads its files, one after another. A new one for each page would have to be cleared, and
+ * be cold in the cache.
+ */
+public final class Buffers {
+    private static final long MAX_SPARE_BYTES = 32 << 20;
     private static final int MAX_SPARE = 256;
 
     private final Deque<byte[]> spare = new ArrayDeque<>();
     private long spareBytes;
+    private final List<byte[]> lent = new ArrayList<>();
+
+    /** For the bytes of a row group, which are free again after {@link #reclaim}. */
+    ByteBufferAllocator allocator() {
+        return new HeapByteBufferAllocator() {
+            @Override
+            public ByteBuffer allocate(int size) {
+                // A file system may fetch ranges on several threads.
+                synchronized (lent) {
+                    byte[] buffer = take(size);
+                    lent.add(buffer);
+                    return ByteBuffer.wrap(buffer, 0, size).slice();
+                }
+            }
+        };
+    }
+
+    void reclaim() {
+        lent.forEach(this::giveBack);
+        lent.clear();
+    }
 
     /** An array of {@code length} bytes and {@link Bytes#PADDING}, or more. It holds anything. */
     byte[] take(int length) {

@@ -52,9 +52,6 @@ public final class Leaf {
     }
 
     void open(RowGroups group, Nesting shared) {
-        if (chunk != null) {
-            chunk.release();
-        }
         chunk = new Chunk(group, column, values);
         nesting = shared;
     }

@@ -68,12 +68,12 @@ public final class OpenFile implements Closeable {
      * @param withinLists tests on leaves in lists, which parquet-java's own filter refuses. A row group is left out if
      *     no entry passes one of them.
      */
-    public RowGroups rowGroups(MessageType schema, Optional<FilterPredicate> filter, List<FilterPredicate> withinLists)
+    public RowGroups rowGroups(MessageType schema, Optional<FilterPredicate> filter, List<FilterPredicate> withinLists, Buffers buffers)
             throws IOException {
         filter.map(FilterCompat::get).ifPresent(options::withRecordFilter);
-        ParquetReadOptions filtered = options.build();
+        ParquetReadOptions filtered = options.withAllocator(buffers.allocator()).build();
         ParquetFileReader reader = new ParquetFileReader(configuration, path, footer, filtered, stream);
-        return new RowGroups(reader, filtered, codecs, schema, withinLists);
+        return new RowGroups(reader, filtered, codecs, buffers, schema, withinLists);
     }
 
     @Override

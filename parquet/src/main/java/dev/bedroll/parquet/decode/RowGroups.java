@@ -31,12 +31,13 @@ import org.jspecify.annotations.Nullable;
 /** Walks the row groups of a file that parquet-java's filters leave, and gives their rows and pages to leaves. */
 public final class RowGroups implements Closeable {
     final DeferredCodecs codecs;
-    final Buffers buffers = new Buffers();
+    final Buffers buffers;
 
     private final ParquetFileReader reader;
     private final MessageType schema;
     private final List<Integer> wanted = new ArrayList<>();
     private final Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
+    private final List<Chunk> opened = new ArrayList<>();
     private int nextWanted;
     private @Nullable BlockMetaData group;
     private @Nullable PageReadStore pages;
@@ -49,9 +50,11 @@ public final class RowGroups implements Closeable {
             ParquetFileReader reader,
             ParquetReadOptions options,
             DeferredCodecs codecs,
+            Buffers buffers,
             MessageType schema,
             List<FilterPredicate> withinLists) {
         this.codecs = codecs;
+        this.buffers = buffers;
         this.reader = reader;
         this.schema = schema;
         reader.setRequestedSchema(schema);
@@ -113,6 +116,7 @@ public final class RowGroups implements Closeable {
         for (List<Leaf> siblings : byList.values()) {
             Nesting nesting = new Nesting(siblings);
             siblings.forEach(leaf -> leaf.open(this, nesting));
+            siblings.forEach(leaf -> opened.add(leaf.chunk()));
             if (maySkip && remainingRows == null && nesting.depth() > 0) {
                 siblings.get(0).chunk().readIndex();
             }
@@ -169,6 +173,9 @@ public final class RowGroups implements Closeable {
         if (pages != null) {
             pages.close();
             pages = null;
+            opened.forEach(Chunk::release);
+            opened.clear();
+            buffers.reclaim();
         }
     }
 

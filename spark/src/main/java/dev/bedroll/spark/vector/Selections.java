@@ -33,7 +33,7 @@ public final class Selections {
 
     /** What a vector holds for the fields of a null struct is undefined, so this takes those {@code positions} out. */
     public int[] withoutNulls(ColumnVector structs, int[] positions) {
-        if (!structs.hasNull()) {
+        if (structs instanceof NullInEveryField || !structs.hasNull()) {
             return positions;
         }
         int[] result = buffer();

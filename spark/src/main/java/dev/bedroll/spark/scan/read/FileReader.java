@@ -1,4 +1,5 @@
 package dev.bedroll.spark.scan.read;
+import dev.bedroll.parquet.decode.Buffers;
 
 import static dev.bedroll.spark.catalyst.Scala.optional;
 
@@ -49,7 +50,10 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
     private final String int96RebaseMode;
     private final boolean givesBatches;
     private final ParquetRequest.Reader sparks;
+
+    // Each task has its own copy of this reader, and these serve all its files.
     private transient @Nullable EarlyFilter filter;
+    private transient @Nullable Buffers buffers;
 
     FileReader(
             OwnReader scan,
@@ -124,7 +128,7 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
         RowGroups groups = file.rowGroups(
                 fetched,
                 pushesDown ? pushedFilter(stored, calendars.datetimes()) : Optional.empty(),
-                pushesDown ? requiredKeys(tested, rest) : List.of());
+                pushesDown ? requiredKeys(tested, rest) : List.of(), buffers());
         counts.add(Count.ROW_GROUPS_SKIPPED, groups.skipped());
         return new Batches(groups, tested, rest, filter(), added, this);
     }
@@ -161,7 +165,13 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
         return predicates;
     }
 
-    /** Each task has its own copy of this reader, so one filter learns from all of a task's files. */
+    private Buffers buffers() {
+        if (buffers == null) {
+            buffers = new Buffers();
+        }
+        return buffers;
+    }
+
     private @Nullable EarlyFilter filter() {
         if (filter == null && !spec.conditions().isEmpty()) {
             filter = new EarlyFilter(Conditions.onVectors(spec.conditions(), TaskContext.getPartitionId()));

@@ -1,11 +1,12 @@
 package dev.bedroll.spark.scan.read;
+import dev.bedroll.spark.vector.NullInEveryField;
 
 import dev.bedroll.parquet.decode.Leaf;
 import java.util.List;
 import org.apache.spark.sql.vectorized.ColumnVector;
 
 /** A struct, or the entries of a map. */
-final class StructVector extends DecodedVector {
+final class StructVector extends DecodedVector implements NullInEveryField {
     /** There may be one more than the type has, which is read only to tell where the struct is null. */
     final DecodedVector[] fields;
 
