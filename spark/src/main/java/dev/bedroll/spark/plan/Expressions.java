@@ -1,4 +1,5 @@
 package dev.bedroll.spark.plan;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.none;
@@ -167,6 +168,7 @@ public final class Expressions {
     /** As {@link #cannotFail}, whatever its arguments may do. */
     public static boolean cannotFailItself(Expression expression) {
         return expression instanceof Attribute
+                || expression instanceof BoundReference
                 || expression instanceof Literal
                 || expression instanceof Alias
                 || expression instanceof GetStructField

@@ -1,4 +1,5 @@
 package dev.bedroll.spark.scan;
+import dev.bedroll.spark.vector.Vectors;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import dev.bedroll.spark.vector.BatchViewExec;
@@ -51,16 +52,8 @@ public final class FieldVectorsExec extends BatchViewExec {
         return batch -> {
             int columns = batch.numCols();
             ColumnVector[] vectors = new ColumnVector[columns + added.size()];
-            Arrays.setAll(vectors, i -> i < columns ? batch.column(i) : field(batch, added.get(i - columns)));
+            Arrays.setAll(vectors, i -> i < columns ? batch.column(i) : Vectors.field(batch, added.get(i - columns)));
             return new ColumnarBatch(vectors, batch.numRows());
         };
-    }
-
-    private static ColumnVector field(ColumnarBatch batch, List<Integer> path) {
-        ColumnVector vector = batch.column(path.get(0));
-        for (int ordinal : path.subList(1, path.size())) {
-            vector = vector.getChild(ordinal);
-        }
-        return vector;
     }
 }

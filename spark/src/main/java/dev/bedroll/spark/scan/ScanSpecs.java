@@ -1,4 +1,10 @@
 package dev.bedroll.spark.scan;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import static dev.bedroll.spark.catalyst.Scala.seq;
+import org.apache.spark.sql.types.ArrayType;
+import java.util.function.Predicate;
 import dev.bedroll.spark.plan.FieldPath;
 
 import static java.util.stream.Collectors.toSet;
@@ -38,6 +44,9 @@ import org.apache.spark.sql.types.StructType;
 
 /** Turns what is {@link Above} a scan into what its reader is told. */
 final class ScanSpecs {
+    /** Of a condition on one row, in the time that a number takes to decode. */
+    private static final int COST_OF_A_TEST = 10;
+
     private ScanSpecs() {}
 
     static ScanSpec of(ParquetScan scan, Above above) {
@@ -49,41 +58,53 @@ final class ScanSpecs {
         }
 
         List<Expression> conditions = earlyConditions(above.conditions(), columns);
-        Set<List<Integer>> tested = conditions.stream()
+        StructType types = DataTypeUtils.fromAttributes(seq(stored));
+        boolean hasCostlyRest = untestedCost(tested(conditions, stored), List.of(), types) >= COST_OF_A_TEST;
+        if (!hasCostlyRest) {
+            conditions = taken(conditions, condition -> ScanSpec.isQuick(Expressions.bind(condition, columns)));
+        }
+        Set<List<Integer>> tested = tested(conditions, stored);
+        return new ScanSpec(
+                row,
+                tested.isEmpty() ? List.of() : Expressions.bindAll(conditions, columns),
+                tested,
+                hasCostlyRest,
+                requiredKeys(above, stored),
+                Settings.SCAN_MAX_BATCH_BYTES.get());
+    }
+
+    private static Set<List<Integer>> tested(List<Expression> conditions, List<Attribute> stored) {
+        return conditions.stream()
                 .flatMap(FieldPath::allIn)
                 .flatMap(path -> path.among(stored).stream())
                 .collect(toSet());
-        ScanSpec spec = new ScanSpec(
-                row,
-                Expressions.bindAll(conditions, columns),
-                tested,
-                requiredKeys(above, stored),
-                Settings.SCAN_MAX_BATCH_BYTES.get());
-        boolean leavesSomething = IntStream.range(0, stored.size())
-                .anyMatch(i -> hasUntested(spec, List.of(i), stored.get(i).dataType()));
-        return !tested.isEmpty() && leavesSomething ? spec : spec.unfiltered();
     }
 
     /** Up to the first that is not taken and might fail, as it would then not see the rows that later ones drop. */
+    private static List<Expression> taken(List<Expression> conditions, Predicate<Expression> takes) {
+        return conditions.stream()
+                .takeWhile(condition -> takes.test(condition) || Expressions.cannotFail(condition))
+                .filter(takes)
+                .toList();
+    }
+
     private static List<Expression> earlyConditions(List<Expression> conditions, List<Attribute> columns) {
         AttributeSet readable = Expressions.references(
                 columns.stream().filter(column -> !ParquetScan.isMadeUp(column)).toList());
-        List<Expression> early = new ArrayList<>();
-        for (Expression condition : conditions) {
-            if (condition.references().subsetOf(readable) && canBeRepeated(condition) && !readsTooMuch(condition)) {
-                early.add(condition);
-            } else if (!Expressions.cannotFail(condition)) {
-                break;
-            }
-        }
-        // Spark infers a test for null from most others. It costs time, and drops no row that they would keep.
-        List<Expression> all = List.copyOf(early);
-        early.removeIf(test -> test instanceof IsNotNull notNull
+        return taken(
+                conditions,
+                condition -> condition.references().subsetOf(readable)
+                        && canBeRepeated(condition)
+                        && !readsTooMuch(condition)
+                        && !isInferred(condition, conditions));
+    }
+
+    /** Spark infers a test for null from most others, which drop the same rows. */
+    private static boolean isInferred(Expression condition, List<Expression> all) {
+        return condition instanceof IsNotNull notNull
                 && all.stream()
-                        .anyMatch(other -> other instanceof BinaryComparison comparison
-                                && !(other instanceof EqualNullSafe)
-                                && comparison.children().contains(notNull.child())));
-        return early;
+                        .anyMatch(other -> !(other instanceof IsNotNull)
+                                && Trees.exists(other, notNull.child()::semanticEquals));
     }
 
     /** A user's function may count its calls, and a subquery's result belongs to the operator that runs it. */
@@ -102,13 +123,23 @@ final class ScanSpecs {
                 || (condition instanceof IsNotNull notNull && !(notNull.child().dataType() instanceof AtomicType));
     }
 
-    private static boolean hasUntested(ScanSpec spec, List<Integer> path, DataType type) {
-        if (spec.isTested(path) || !(type instanceof StructType struct)) {
-            return !spec.isTested(path);
+    /** In the time that a number takes to decode. */
+    private static int untestedCost(Set<List<Integer>> tested, List<Integer> path, DataType type) {
+        if (ScanSpec.isWithin(path, tested)) {
+            return 0;
         }
-        return IntStream.range(0, struct.length())
-                .anyMatch(i -> hasUntested(
-                        spec, Stream.concat(path.stream(), Stream.of(i)).toList(), struct.fields()[i].dataType()));
+        if (type instanceof StructType struct) {
+            return IntStream.range(0, struct.length())
+                    .map(i -> untestedCost(
+                            tested,
+                            Stream.concat(path.stream(), Stream.of(i)).toList(),
+                            struct.fields()[i].dataType()))
+                    .sum();
+        }
+        if (type instanceof ArrayType || type instanceof MapType) {
+            return COST_OF_A_TEST;
+        }
+        return type instanceof StringType || type instanceof BinaryType ? 3 : 1;
     }
 
     private static Map<List<Integer>, Pick> requiredKeys(Above above, List<Attribute> stored) {

@@ -1,4 +1,6 @@
 package dev.bedroll.spark.scan;
+import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.DatetimeType;
 
 import dev.bedroll.spark.source.LeafPaths;
 import dev.bedroll.testing.Seeds;
@@ -37,6 +39,10 @@ final class RandomScanQuery {
         if (random.nextInt(4) == 0) {
             StructField column = Seeds.pick(random, fields);
             conditions.add("hash(to_json(struct(" + reach(column.name(), column.dataType(), false) + "))) % 7 = 0");
+        }
+        if (random.nextInt(3) == 0) {
+            StructField column = Seeds.pick(random, fields);
+            comparison(column.name(), column.dataType()).ifPresent(conditions::add);
         }
         List<String> columns = new ArrayList<>(List.of(random.nextInt(4) == 0 ? "place" : "id"));
         for (int i = random.nextInt(3); i >= 0; i--) {
@@ -88,6 +94,18 @@ final class RandomScanQuery {
                 .filter(test -> choice < 5)
                 .map(test -> "filter(" + value + ", " + name + " -> " + test + ")")
                 .orElseGet(() -> reach("get(" + value + ", " + random.nextInt(2) + ")", element, mayUnnest));
+    }
+
+    private Optional<String> comparison(String value, DataType type) {
+        if (type instanceof StructType struct) {
+            StructField field = Seeds.pick(random, List.of(struct.fields()));
+            return comparison(value + "." + field.name(), field.dataType());
+        }
+        String operator = Seeds.pick(random, List.of(" = ", " <=> ", " < ", " <= ", " > ", " >= "));
+        return key(type)
+                .or(() -> Optional.of("CAST(0.02 AS " + type.sql() + ")").filter(any -> type instanceof FractionalType))
+                .or(() -> Optional.of("DATE'1970-01-03'").filter(any -> type instanceof DatetimeType))
+                .map(constant -> random.nextBoolean() ? value + operator + constant : constant + operator + value);
     }
 
     private Optional<String> keyTest(String value, DataType type) {

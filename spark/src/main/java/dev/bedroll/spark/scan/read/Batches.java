@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * for those that pass. Each batch is valid until the iterator is next used.
  */
 final class Batches extends AbstractIterator<ColumnarBatch> implements Closeable {
+    /** Finding a run of rows in a flat leaf takes about as long as decoding this many. */
+    private static final int ROWS_FOR_A_RUN = 24;
+
     private final RowGroups groups;
     private final Stage tested;
     private final Stage rest;
@@ -33,12 +36,20 @@ final class Batches extends AbstractIterator<ColumnarBatch> implements Closeable
     private boolean isInGroup;
     /** The rows of the row group that are next to be tested. */
     private final Runs untested = new Runs();
-    /** Of the rows that were last tested, those that passed and are not yet given out: by number, and by position. */
-    private final Runs passedRows = new Runs();
 
-    private final Runs passedPositions = new Runs();
-    private final Ints positions = new Ints();
+    // About the rows that were last tested.
     private int testedCount;
+    /** The positions of those that passed. */
+    private final Ints passed = new Ints();
+    /** Those for which the rest is yet to be decoded: by number, and by position. */
+    private final Runs restRows = new Runs();
+
+    private final Runs restPositions = new Runs();
+    /** Whether the rest is decoded for them all, and only those that passed are shown. */
+    private boolean hidesRows;
+
+    private final Ints decodedPositions = new Ints();
+    private final Ints shownPositions = new Ints();
 
     /** Without a filter, {@code tested} must have no leaves. */
     Batches(
@@ -61,7 +72,7 @@ final class Batches extends AbstractIterator<ColumnarBatch> implements Closeable
     @Override
     protected @Nullable ColumnarBatch computeNext() {
         try {
-            while (passedRows.total() == 0) {
+            while (restRows.total() == 0) {
                 if (!findRows()) {
                     close();
                     return endOfData();
@@ -88,39 +99,65 @@ final class Batches extends AbstractIterator<ColumnarBatch> implements Closeable
 
     private void test() {
         testedCount = tested.read(untested, bytesPerLeaf);
-        if (filter == null) {
-            passedPositions.clear();
-            passedPositions.add(0, testedCount);
-        } else {
-            filter.find(added.withConstants(tested.columns.toArray(ColumnVector[]::new), testedCount), passedPositions);
-            counts.add(Count.ROWS_SKIPPED, testedCount - passedPositions.total());
+        restPositions.clear();
+        hidesRows = false;
+        boolean narrows = filter != null
+                && filter.narrows(added.withConstants(tested.columns.toArray(ColumnVector[]::new), testedCount), passed);
+        if (narrows) {
+            counts.add(Count.ROWS_SKIPPED, testedCount - passed.size());
+            hidesRows = !findRuns(rest.hasLists() ? testedCount : testedCount / ROWS_FOR_A_RUN);
             // A filter that nothing passes would otherwise read a whole file between two of Spark's own checks.
             Optional.ofNullable(TaskContext.get()).ifPresent(TaskContext::killTaskIfInterrupted);
         }
-        passedRows.pick(untested, passedPositions);
+        if (!narrows || hidesRows) {
+            restPositions.clear();
+            restPositions.add(0, testedCount);
+        }
+        restRows.pick(untested, restPositions);
         untested.dropFirst(testedCount);
     }
 
-    private ColumnarBatch nextBatch() {
-        int count = rest.read(passedRows, bytesPerLeaf);
-        UnaryOperator<ColumnVector> passed = filter == null ? UnaryOperator.identity() : selection(count);
-        ColumnVector[] columns = new ColumnVector[rest.columns.size()];
-        Arrays.setAll(columns, i -> JoinedStruct.join(tested.columns.get(i), rest.columns.get(i), passed));
-        added.numberRows(columns, groups, passedRows, count);
-        passedRows.dropFirst(count);
-        passedPositions.dropFirst(count);
-        return added.withConstants(columns, count);
+    /** False if the rows that passed make more than {@code maxRuns}. */
+    private boolean findRuns(int maxRuns) {
+        for (int i = 0; i < passed.size() && restPositions.count() <= maxRuns; i++) {
+            restPositions.add(passed.array()[i], 1);
+        }
+        return restPositions.count() <= maxRuns;
     }
 
-    private UnaryOperator<ColumnVector> selection(int count) {
-        if (count == testedCount) {
-            return UnaryOperator.identity();
+    private ColumnarBatch nextBatch() {
+        int count = rest.read(restRows, bytesPerLeaf);
+        UnaryOperator<ColumnVector> decoded = count == testedCount ? UnaryOperator.identity() : decodedRows(count);
+        ColumnVector[] columns = new ColumnVector[rest.columns.size()];
+        Arrays.setAll(columns, i -> JoinedStruct.join(tested.columns.get(i), rest.columns.get(i), decoded));
+        added.numberRows(columns, groups, restRows, count);
+        int first = (int) restPositions.start(0);
+        restRows.dropFirst(count);
+        restPositions.dropFirst(count);
+        return added.withConstants(columns, hidesRows ? showPassed(columns, first, count) : count);
+    }
+
+    private UnaryOperator<ColumnVector> decodedRows(int count) {
+        decodedPositions.clear();
+        restPositions.forFirst(count, (index, position) -> decodedPositions.add((int) position));
+        return vector -> select(vector, decodedPositions);
+    }
+
+    /** For columns that hold {@code count} of the tested rows from {@code first} on. Says how many are left. */
+    private int showPassed(ColumnVector[] columns, int first, int count) {
+        shownPositions.clear();
+        for (int i = 0; i < passed.size(); i++) {
+            int position = passed.array()[i] - first;
+            if (position >= 0 && position < count) {
+                shownPositions.add(position);
+            }
         }
-        positions.clear();
-        positions.extend(count);
-        int[] chosen = positions.array();
-        passedPositions.forFirst(count, (index, position) -> chosen[index] = (int) position);
-        return vector -> new SelectionVector(vector.dataType(), vector, chosen, count);
+        Arrays.setAll(columns, i -> select(columns[i], shownPositions));
+        return shownPositions.size();
+    }
+
+    private static ColumnVector select(ColumnVector vector, Ints positions) {
+        return new SelectionVector(vector.dataType(), vector, positions.array(), positions.size());
     }
 
     @Override

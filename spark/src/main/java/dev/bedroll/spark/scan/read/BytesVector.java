@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Strings, which are slices of their pages, and binary values. All uses of a dictionary's entry share one string. */
 final class BytesVector extends DecodedVector {
+    final Slices values;
     private final Leaf leaf;
-    private final Slices values;
 
     /** Null unless this batch's values are all in the dictionary. */
     private int @Nullable [] ids;

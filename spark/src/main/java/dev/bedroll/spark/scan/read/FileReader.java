@@ -174,7 +174,7 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
 
     private @Nullable EarlyFilter filter() {
         if (filter == null && !spec.conditions().isEmpty()) {
-            filter = new EarlyFilter(Conditions.onVectors(spec.conditions(), TaskContext.getPartitionId()));
+            filter = new EarlyFilter(spec, TaskContext.getPartitionId());
         }
         return filter;
     }

@@ -27,6 +27,10 @@ final class Stage {
         nestings = group.open(leaves, maySkip);
     }
 
+    boolean hasLists() {
+        return nestings.stream().anyMatch(nesting -> nesting.depth() > 0);
+    }
+
     /** Decodes as many of {@code rows} as fit, but at least one, and says how many. */
     int read(Runs rows, long bytesPerLeaf) {
         int count = rows.total();
