@@ -1,4 +1,5 @@
 package dev.bedroll;
+import dev.bedroll.spark.scan.ShareEntryWork;
 import dev.bedroll.spark.scan.ReadFieldVectors;
 import dev.bedroll.spark.unnest.UnnestFields;
 
@@ -146,6 +147,7 @@ public final class BedrollExtensions implements Function1<SparkSessionExtensions
                 when(Settings.SCAN, new ReadFieldVectors()),
                 when(Settings.UNNEST, new UnnestFields()),
                 when(Settings.UNNEST, new ReadByParent()),
+                when(Settings.SCAN, new ShareEntryWork()),
                 whenOrAlreadyPlanned(Settings.ENABLED, new GuardVectorNulls())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.bedroll.testing;
 
+import dev.bedroll.spark.scan.read.Count;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -177,6 +178,14 @@ public final class Cases {
                     .as(context)
                     .containsExactlyInAnyOrderElementsOf(test.all("reads"));
         }
+        test.all("counts")
+                .forEach(count -> assertThat(ours.scanned(Count.valueOf(count)))
+                        .as("%s%n%s", count, context)
+                        .isPositive());
+        test.all("no counts")
+                .forEach(count -> assertThat(ours.scanned(Count.valueOf(count)))
+                        .as("%s%n%s", count, context)
+                        .isZero());
         String operators = " " + String.join(" ", ours.operatorNames()) + " ";
         test.all("plan").forEach(expected -> assertThat(operators).as(context).contains(" " + expected + " "));
         test.all("no plan")

@@ -148,16 +148,23 @@ final class ScanSpecs {
             require(list.list(), list.pick(), stored, required);
         }
         for (Expression condition : above.conditions()) {
-            Expression looked = condition instanceof IsNotNull notNull ? notNull.child() : null;
-            if (looked instanceof GetMapValue || looked instanceof ElementAt) {
-                BinaryExpression lookup = (BinaryExpression) looked;
-                if (lookup.left().dataType() instanceof MapType map) {
-                    KeyTest.keys(map.keyType(), List.of(lookup.right()))
-                            .ifPresent(keys -> require(lookup.left(), Pick.keys(List.of(0), keys), stored, required));
-                }
-            }
+            boolean needsValue = condition instanceof IsNotNull || condition instanceof In || condition instanceof InSet;
+            requireLookups(needsValue ? condition.children().head() : condition, stored, required);
         }
         return required;
+    }
+
+    /** Requires the map entries without which {@code value} is null. */
+    private static void requireLookups(Expression value, List<Attribute> stored, Map<List<Integer>, Pick> required) {
+        List<Expression> arguments = list(value.children());
+        if ((value instanceof GetMapValue || value instanceof ElementAt)
+                && arguments.get(0).dataType() instanceof MapType map) {
+            KeyTest.keys(map.keyType(), arguments.subList(1, 2))
+                    .ifPresent(keys -> require(arguments.get(0), Pick.keys(List.of(0), keys), stored, required));
+        }
+        if (value.nullIntolerant()) {
+            arguments.forEach(argument -> requireLookups(argument, stored, required));
+        }
     }
 
     private static void require(Expression list, Pick pick, List<Attribute> stored, Map<List<Integer>, Pick> required) {
