@@ -27,6 +27,6 @@ class ReplayOnParquetIT extends Replay {
 
     @Override
     Set<String> expectedFeatures() {
-        return Set.of("prune", "unnest", "pullUp", "shuffle");
+        return Set.of("scan", "prune", "unnest", "pullUp", "shuffle");
     }
 }

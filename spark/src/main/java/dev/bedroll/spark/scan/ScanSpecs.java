@@ -1,4 +1,7 @@
 package dev.bedroll.spark.scan;
+import org.apache.spark.sql.catalyst.expressions.In;
+import static dev.bedroll.spark.catalyst.Scala.list;
+import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;

@@ -1,0 +1,130 @@
+package dev.bedroll.spark.scan;
+
+import java.net.URI;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.bedroll.testing.TestSpark;
+import java.io.IOException;
+import dev.bedroll.spark.scan.read.OwnReader;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.apache.spark.sql.SparkSession;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.hadoop.ParquetWriter;
+import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.apache.spark.sql.types.Metadata;
+import org.junit.jupiter.api.Test;
+import dev.bedroll.testing.RandomNested;
+import org.apache.parquet.schema.MessageType;
+import org.apache.spark.sql.types.DataType;
+import dev.bedroll.testing.TestFolders;
+import org.apache.spark.sql.types.DataTypes;
+import dev.bedroll.testing.Outcome;
+import org.apache.parquet.schema.MessageTypeParser;
+
+import dev.bedroll.spark.scan.read.Count;
+import java.nio.file.Path;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Files as their writers and settings make them. */
+class ScanFilesTest {
+    private final SparkSession spark = TestSpark.newSession();
+    private final Path path = TestFolders.create().resolve("t");
+
+    @ParameterizedTest
+    @CsvSource({
+        "v1, none, false, INT96",
+        "v2, snappy, true, TIMESTAMP_MILLIS",
+        "v1, gzip, true, TIMESTAMP_MICROS",
+        "v2, zstd, false, INT96",
+        "v1, lz4, false, TIMESTAMP_MILLIS",
+        "v2, lz4_raw, false, TIMESTAMP_MICROS"
+    })
+    void readsWhatSparkWrites(String version, String codec, boolean legacy, String timestamps) {
+        spark.conf().set("spark.sql.parquet.writeLegacyFormat", legacy);
+        spark.conf().set("spark.sql.parquet.outputTimestampType", timestamps);
+        StructType columns = new StructType();
+        for (DataType leaf : RandomNested.LEAVES.keySet()) {
+            if (OwnReader.reads(leaf)) {
+                columns = columns.add("c" + columns.length(), DataTypes.createArrayType(leaf));
+            }
+        }
+        spark.sql("SELECT " + RandomNested.values(columns) + " FROM range(0, 300, 1, 1)")
+                .write()
+                .option("parquet.writer.version", version)
+                .option("parquet.page.row.count.limit", 100)
+                .option("compression", codec)
+                .parquet(path.toString());
+
+        assertReadByBedroll("FROM t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"exons", "fbrain"})
+    void readsWhatPolarsWrites(String table) {
+        spark.read().parquet(TestSpark.realData(table).toString()).createOrReplaceTempView("t");
+
+        assertThat(Outcome.checked(spark, "SELECT count(*), sum(hash(*)) FROM t").scanned(Count.RANGES))
+                .isPositive();
+    }
+
+    @Test
+    void findsFieldsByTheirIds() {
+        spark.conf().set("spark.sql.parquet.fieldId.read.enabled", true);
+        spark.range(5).selectExpr("id AS a", "array(-id) AS b").to(numbered("a", "b")).write().parquet(path.toString());
+        spark.read().schema(numbered("x", "y")).parquet(path.toString()).createOrReplaceTempView("t");
+
+        Outcome outcome = Outcome.checked(spark, "SELECT x, y FROM t WHERE x % 5 = 3");
+
+        assertThat(outcome.rows()).containsExactly("(3,[-3])");
+        assertThat(outcome.scanned(Count.RANGES)).isPositive();
+    }
+
+    private static StructType numbered(String number, String array) {
+        return new StructType()
+                .add(number, "long", true, Metadata.fromJson("{\"parquet.field.id\": 1}"))
+                .add(array, "array<long>", true, Metadata.fromJson("{\"parquet.field.id\": 2}"));
+    }
+
+    @Test
+    void anAmbiguousOldDateIsRefusedOrRebasedAsTheSettingSays() throws IOException {
+        MessageType schema = MessageTypeParser.parseMessageType("message m { required int32 d (DATE); }");
+        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(path))
+                .withType(schema)
+                .build()) {
+            writer.write(new SimpleGroup(schema).append("d", -400_000));
+        }
+        spark.conf().set("spark.sql.parquet.datetimeRebaseModeInRead", "LEGACY");
+        assertThat(assertReadByBedroll("SELECT unix_date(d) FROM t").rows()).containsExactly("(-400004)");
+
+        spark.conf().set("spark.sql.parquet.datetimeRebaseModeInRead", "EXCEPTION");
+        assertThatThrownBy(() -> spark.sql("FROM t").collect()).hasMessageContaining("READ_ANCIENT_DATETIME");
+    }
+
+    @Test
+    void aMissingFileIsAnErrorUnlessItIsIgnored() throws IOException {
+        spark.range(0, 4, 1, 2).write().parquet(path.toString());
+        spark.read().parquet(path.toString()).createOrReplaceTempView("t");
+        Files.delete(Path.of(URI.create(spark.table("t").inputFiles()[0])));
+
+        assertThatThrownBy(() -> spark.sql("FROM t").collect()).hasMessageContaining("FILE_NOT_EXIST");
+        spark.conf().set("spark.sql.files.ignoreMissingFiles", true);
+        assertThat(Outcome.checked(spark, "FROM t").rows()).hasSize(2);
+    }
+
+    private Outcome assertReadByBedroll(String query) {
+        spark.read().parquet(path.toString()).createOrReplaceTempView("t");
+        Outcome outcome = Outcome.checked(spark, query);
+        assertThat(outcome.scanned(Count.RANGES)).isPositive();
+        assertThat(outcome.scanned(Count.OTHER_TYPE)).isZero();
+        return outcome;
+    }
+}
