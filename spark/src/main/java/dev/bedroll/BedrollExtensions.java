@@ -1,7 +1,4 @@
 package dev.bedroll;
-import dev.bedroll.spark.scan.ShareEntryWork;
-import dev.bedroll.spark.scan.ReadFieldVectors;
-import dev.bedroll.spark.unnest.UnnestFields;
 
 import static dev.bedroll.Hooks.when;
 import static dev.bedroll.Hooks.whenOrAlreadyPlanned;
@@ -26,7 +23,9 @@ import dev.bedroll.spark.range.PlanIntervalJoin;
 import dev.bedroll.spark.range.PrepareRangeSubqueries;
 import dev.bedroll.spark.range.skip.SkipFiles;
 import dev.bedroll.spark.range.skip.SkipRowGroups;
+import dev.bedroll.spark.scan.ReadFieldVectors;
 import dev.bedroll.spark.scan.ReplaceParquetReader;
+import dev.bedroll.spark.scan.ShareEntryWork;
 import dev.bedroll.spark.shuffle.KeepTaskCounts;
 import dev.bedroll.spark.shuffle.SizeStages;
 import dev.bedroll.spark.shuffle.SplitSkewAmongFewTasks;
@@ -37,6 +36,7 @@ import dev.bedroll.spark.syntax.ResolveIntervalComparisons;
 import dev.bedroll.spark.syntax.ResolveUnnest;
 import dev.bedroll.spark.unnest.ReadByParent;
 import dev.bedroll.spark.unnest.ReplaceGenerate;
+import dev.bedroll.spark.unnest.UnnestFields;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSessionExtensions;

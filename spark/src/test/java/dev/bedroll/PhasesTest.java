@@ -39,6 +39,7 @@ class PhasesTest {
                         "SplitSources",
                         "SizeStages",
                         "SplitSkewAmongFewTasks",
+                        "ReplaceParquetReader",
                         "ReplaceGenerate")
                 .containsSubsequence("MoveExchangeToCleft", "SplitSkewBeforeExpansion", "ReplaceGenerate")
                 .containsSubsequence("NarrowOnVectors", "ReplaceGenerate", "LinkCachesToRelations");

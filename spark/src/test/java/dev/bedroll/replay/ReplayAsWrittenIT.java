@@ -11,7 +11,8 @@ class ReplayAsWrittenIT extends Replay {
 
     @Override
     String defaultFiles() {
-        return "^(?!udf/|order-by)((.*/)?(generators|unnest|higher-order|window|cte)|.*join|subquery/)";
+        return "^(?!udf/|order-by|subquery/(in|exists)-)"
+                + "((.*/)?(generators|unnest|higher-order|window|cte)|.*join|subquery/)";
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.bedroll.testing;
 
-import dev.bedroll.spark.scan.read.Count;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bedroll.spark.decision.Decision;
+import dev.bedroll.spark.scan.read.Count;
 import dev.bedroll.testing.CaseFile.Case;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -95,7 +95,8 @@ public record Outcome(List<String> rows, String schema, SparkPlan plan) {
         return Plans.operators(plan).stream()
                 .map(operator -> operator.nodeName().replaceAll(" .*", ""))
                 .filter(name -> !name.matches("AdaptiveSparkPlan|WholeStageCodegen|InputAdapter|ColumnarToRow|"
-                        + ".*QueryStage|AQEShuffleRead|BedrollPipelineBreak|BedrollExpanded|BedrollUnnestedToRow|BedrollFieldVectors"))
+                        + ".*QueryStage|AQEShuffleRead|BedrollPipelineBreak|"
+                        + "BedrollExpanded|BedrollUnnestedToRow|BedrollFieldVectors"))
                 .toList();
     }
 

@@ -1,17 +1,17 @@
 package dev.bedroll.parquet.decode;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.bytes.ByteBufferAllocator;
-import java.util.List;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
+import org.apache.parquet.bytes.ByteBufferAllocator;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
 
 /**
- * The arrays in which one task reads its files, one after another. A new one for each page would have to be cleared, and
- * be cold in the cache.
+ * The arrays in which one task reads its files, one after another. A new one for each page would have to be cleared,
+ * and be cold in the cache.
  */
 public final class Buffers {
     private static final long MAX_SPARE_BYTES = 32 << 20;

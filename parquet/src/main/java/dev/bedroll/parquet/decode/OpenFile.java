@@ -68,7 +68,8 @@ public final class OpenFile implements Closeable {
      * @param withinLists tests on leaves in lists, which parquet-java's own filter refuses. A row group is left out if
      *     no entry passes one of them.
      */
-    public RowGroups rowGroups(MessageType schema, Optional<FilterPredicate> filter, List<FilterPredicate> withinLists, Buffers buffers)
+    public RowGroups rowGroups(
+            MessageType schema, Optional<FilterPredicate> filter, List<FilterPredicate> withinLists, Buffers buffers)
             throws IOException {
         filter.map(FilterCompat::get).ifPresent(options::withRecordFilter);
         ParquetReadOptions filtered = options.withAllocator(buffers.allocator()).build();

@@ -1,5 +1,4 @@
 package dev.bedroll.spark.plan;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.none;
@@ -26,6 +25,7 @@ import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.ExplodeBase;

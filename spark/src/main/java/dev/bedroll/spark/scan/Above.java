@@ -1,10 +1,10 @@
 package dev.bedroll.spark.scan;
-import dev.bedroll.spark.plan.FieldPath;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 
 import dev.bedroll.spark.catalyst.SparkVersion;
 import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.plan.FieldPath;
 import dev.bedroll.spark.plan.PassThroughExec;
 import dev.bedroll.spark.scan.read.Pick;
 import dev.bedroll.spark.scan.read.Use;

@@ -1,12 +1,13 @@
 package dev.bedroll.spark.scan;
-import org.apache.spark.unsafe.types.UTF8String;
+
 import java.util.IdentityHashMap;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One expression's results for the strings that it has seen. A scan gives the same object for every use of a dictionary's
- * entry, so they are found by identity. Generated code calls this.
+ * One expression's results for the strings that it has seen. A scan gives the same object for every use of a
+ * dictionary's entry, so they are found by identity. Generated code calls this.
  */
 public final class EntryResults {
     /** What {@link #get} gives for a string that it does not know. */

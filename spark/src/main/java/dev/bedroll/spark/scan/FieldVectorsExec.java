@@ -1,18 +1,19 @@
 package dev.bedroll.spark.scan;
-import dev.bedroll.spark.vector.Vectors;
+
 import static dev.bedroll.spark.catalyst.Scala.list;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
+
+import dev.bedroll.spark.catalyst.Scala;
+import dev.bedroll.spark.plan.Expressions;
 import dev.bedroll.spark.vector.BatchViewExec;
+import dev.bedroll.spark.vector.Vectors;
 import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.api.java.function.Function;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.execution.SparkPlan;
-import dev.bedroll.spark.plan.Expressions;
-import dev.bedroll.spark.catalyst.Scala;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.vectorized.ColumnVector;
-
-import org.apache.spark.api.java.function.Function;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.immutable.Seq;
 
 /** Hands batches on with the vectors of some struct fields as further columns. */

@@ -1,5 +1,4 @@
 package dev.bedroll.spark.scan;
-import dev.bedroll.spark.plan.FieldPath;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static java.util.Objects.requireNonNull;
@@ -7,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.plan.FieldPath;
 import dev.bedroll.spark.scan.read.Pick;
 import java.util.ArrayList;
 import java.util.List;

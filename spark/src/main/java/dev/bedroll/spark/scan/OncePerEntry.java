@@ -1,14 +1,15 @@
 package dev.bedroll.spark.scan;
-import dev.bedroll.spark.catalyst.SameValue;
-import org.apache.spark.sql.catalyst.expressions.codegen.FalseLiteral$;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+
 import dev.bedroll.spark.catalyst.Code;
+import dev.bedroll.spark.catalyst.SameValue;
 import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.expressions.codegen.FalseLiteral$;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An expression of one string column that keeps its result for each entry of the column's dictionary. It is first

@@ -1,12 +1,14 @@
 package dev.bedroll.spark.scan;
+
 import static dev.bedroll.spark.catalyst.Scala.seq;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.types.StructType;
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.execution.SparkPlan;
+
 import dev.bedroll.spark.source.ScanPlan;
 import dev.bedroll.spark.vector.FieldReads;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * Hands on the fields of a Parquet scan's structs that are read just above it. See {@link FieldReads}.

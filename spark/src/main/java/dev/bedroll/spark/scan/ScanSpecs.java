@@ -1,48 +1,44 @@
 package dev.bedroll.spark.scan;
-import org.apache.spark.sql.catalyst.expressions.In;
-import static dev.bedroll.spark.catalyst.Scala.list;
-import org.apache.spark.sql.catalyst.expressions.InSet;
-import org.apache.spark.sql.types.StringType;
-import org.apache.spark.sql.types.BinaryType;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
-import static dev.bedroll.spark.catalyst.Scala.seq;
-import org.apache.spark.sql.types.ArrayType;
-import java.util.function.Predicate;
-import dev.bedroll.spark.plan.FieldPath;
 
+import static dev.bedroll.spark.catalyst.Scala.list;
+import static dev.bedroll.spark.catalyst.Scala.seq;
 import static java.util.stream.Collectors.toSet;
 
 import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.plan.FieldPath;
 import dev.bedroll.spark.scan.read.Pick;
 import dev.bedroll.spark.scan.read.ScanSpec;
 import dev.bedroll.spark.scan.read.Use;
 import dev.bedroll.spark.source.ParquetScan;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
-import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
 import org.apache.spark.sql.catalyst.expressions.ElementAt;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
 import org.apache.spark.sql.catalyst.expressions.GetMapValue;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 
 /** Turns what is {@link Above} a scan into what its reader is told. */
@@ -106,8 +102,8 @@ final class ScanSpecs {
     private static boolean isInferred(Expression condition, List<Expression> all) {
         return condition instanceof IsNotNull notNull
                 && all.stream()
-                        .anyMatch(other -> !(other instanceof IsNotNull)
-                                && Trees.exists(other, notNull.child()::semanticEquals));
+                        .anyMatch(other ->
+                                !(other instanceof IsNotNull) && Trees.exists(other, notNull.child()::semanticEquals));
     }
 
     /** A user's function may count its calls, and a subquery's result belongs to the operator that runs it. */
@@ -134,9 +130,7 @@ final class ScanSpecs {
         if (type instanceof StructType struct) {
             return IntStream.range(0, struct.length())
                     .map(i -> untestedCost(
-                            tested,
-                            Stream.concat(path.stream(), Stream.of(i)).toList(),
-                            struct.fields()[i].dataType()))
+                            tested, Stream.concat(path.stream(), Stream.of(i)).toList(), struct.fields()[i].dataType()))
                     .sum();
         }
         if (type instanceof ArrayType || type instanceof MapType) {
@@ -151,7 +145,8 @@ final class ScanSpecs {
             require(list.list(), list.pick(), stored, required);
         }
         for (Expression condition : above.conditions()) {
-            boolean needsValue = condition instanceof IsNotNull || condition instanceof In || condition instanceof InSet;
+            boolean needsValue =
+                    condition instanceof IsNotNull || condition instanceof In || condition instanceof InSet;
             requireLookups(needsValue ? condition.children().head() : condition, stored, required);
         }
         return required;

@@ -1,37 +1,39 @@
 package dev.bedroll.spark.scan;
+
 import static dev.bedroll.spark.catalyst.Scala.list;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+
+import dev.bedroll.spark.catalyst.JavaExpression;
+import dev.bedroll.spark.catalyst.Trees;
+import dev.bedroll.spark.decision.Decision;
+import dev.bedroll.spark.decision.Decisions;
+import dev.bedroll.spark.estimate.ExpressionCost;
+import dev.bedroll.spark.plan.Chain;
+import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.plan.Plans;
+import dev.bedroll.spark.source.ParquetScan;
+import dev.bedroll.spark.source.ScanPlan;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
+import org.apache.spark.sql.catalyst.expressions.objects.LambdaVariable;
+import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
-import org.apache.spark.sql.types.StringType;
-import dev.bedroll.spark.decision.Decision;
-import java.util.ArrayList;
-import dev.bedroll.spark.catalyst.JavaExpression;
-import dev.bedroll.spark.plan.Plans;
-import dev.bedroll.spark.source.ScanPlan;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import dev.bedroll.spark.plan.Expressions;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
-import dev.bedroll.spark.catalyst.Trees;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import dev.bedroll.spark.decision.Decisions;
-import org.apache.spark.sql.catalyst.expressions.And;
-import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.bedroll.spark.source.ParquetScan;
-import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.expressions.objects.LambdaVariable;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import dev.bedroll.spark.plan.Chain;
-import dev.bedroll.spark.estimate.ExpressionCost;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.types.StringType;
 
 /**
  * Has a costly expression of one string column computed once for each entry of the column's dictionary.
@@ -64,7 +66,8 @@ public final class ShareEntryWork implements UnaryOperator<SparkPlan> {
             return operator;
         }
         List<Decision> decisions = new ArrayList<>();
-        SparkPlan shared = operator.mapExpressions(root -> share(root, below.base().outputSet(), decisions));
+        SparkPlan shared =
+                operator.mapExpressions(root -> share(root, below.base().outputSet(), decisions));
         if (decisions.isEmpty()
                 || !isFromOwnScan(below.base().children().head())
                 || !Plans.isFused(shared)

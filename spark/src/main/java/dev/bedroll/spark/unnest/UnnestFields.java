@@ -1,14 +1,15 @@
 package dev.bedroll.spark.unnest;
-import static dev.bedroll.spark.catalyst.Scala.seq;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.ArrayList;
+
 import static dev.bedroll.spark.catalyst.Scala.list;
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.bedroll.spark.vector.FieldReads;
-import java.util.List;
+import static dev.bedroll.spark.catalyst.Scala.seq;
 
 import dev.bedroll.spark.unnest.Expansion.Column;
+import dev.bedroll.spark.vector.FieldReads;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /**
  * Has a dictionary unnest give the fields of its elements that are read just above it. See {@link FieldReads}.

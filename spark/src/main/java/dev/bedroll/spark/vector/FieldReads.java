@@ -1,21 +1,22 @@
 package dev.bedroll.spark.vector;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.LinkedHashMap;
-import org.apache.spark.sql.execution.FilterExec;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.ColumnarToRowExec;
-import dev.bedroll.spark.plan.FieldPath;
+
 import dev.bedroll.spark.catalyst.Trees;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.plan.FieldPath;
 import dev.bedroll.spark.plan.Plans;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
-import dev.bedroll.spark.plan.Expressions;
 
 /**
  * Has generated code read a struct's fields from their own vectors. Spark goes through a row object for each struct,
@@ -76,7 +77,8 @@ public final class FieldReads {
         return isFused ? plan : top;
     }
 
-    private static Expression replace(Expression expression, List<Attribute> structs, Map<List<Integer>, Field> fields) {
+    private static Expression replace(
+            Expression expression, List<Attribute> structs, Map<List<Integer>, Field> fields) {
         Optional<List<Integer>> path = expression instanceof GetStructField
                 ? FieldPath.of(expression).flatMap(field -> field.among(structs))
                 : Optional.empty();

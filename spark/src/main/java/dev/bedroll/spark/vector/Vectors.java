@@ -1,7 +1,8 @@
 package dev.bedroll.spark.vector;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
+
 import java.util.List;
 import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Finds vectors in a batch. */
 public final class Vectors {

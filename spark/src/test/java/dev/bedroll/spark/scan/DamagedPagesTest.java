@@ -1,22 +1,23 @@
 package dev.bedroll.spark.scan;
-import dev.bedroll.testing.Seeds;
-import java.nio.ByteBuffer;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.io.IOException;
-import dev.bedroll.testing.TestFolders;
-import dev.bedroll.testing.TestSpark;
-import java.time.Duration;
-import org.apache.spark.sql.SparkSession;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import java.util.Arrays;
-import java.util.Random;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
+import dev.bedroll.testing.Seeds;
+import dev.bedroll.testing.TestFolders;
+import dev.bedroll.testing.TestSpark;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-
 import java.nio.file.Path;
-import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Random;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
 
 /** Overwrites random bytes of random files' pages. Unchecked, damage may give other values, but nothing worse. */
 class DamagedPagesTest {
@@ -38,13 +39,15 @@ class DamagedPagesTest {
                 String query = i % 3 == 0 ? "FROM t WHERE id % 9 = 0" : "FROM t";
                 Throwable failure = assertTimeoutPreemptively(
                         Duration.ofMinutes(1),
-                        () -> catchThrowable(() -> spark.sql(query).queryExecution().toRdd().count()));
+                        () -> catchThrowable(
+                                () -> spark.sql(query).queryExecution().toRdd().count()));
                 if (failure != null) {
                     errors++;
                     assertThat(ExceptionUtils.getThrowableList(failure))
                             .as("seed %d: %s", seed, ExceptionUtils.getStackTrace(ExceptionUtils.getRootCause(failure)))
                             .noneMatch(OutOfMemoryError.class::isInstance)
-                            .anyMatch(cause -> String.valueOf(cause.getMessage()).contains("damaged.parquet"));
+                            .anyMatch(
+                                    cause -> String.valueOf(cause.getMessage()).contains("damaged.parquet"));
                 }
             }
         }

@@ -1,41 +1,39 @@
 package dev.bedroll.spark.scan;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import org.apache.parquet.schema.MessageType;
+
+import com.github.luben.zstd.Zstd;
+import dev.bedroll.spark.config.Settings;
+import dev.bedroll.spark.scan.read.Count;
+import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.Seeds;
 import dev.bedroll.testing.TestFolders;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.schema.MessageTypeParser;
 import dev.bedroll.testing.TestSpark;
 import java.io.IOException;
-import java.util.Collections;
-import org.apache.parquet.column.ColumnDescriptor;
 import java.nio.ByteBuffer;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.LocalOutputFile;
-import java.util.ArrayList;
-import org.apache.spark.sql.SparkSession;
-import java.util.List;
-import java.util.Arrays;
-import org.apache.parquet.hadoop.ParquetFileWriter;
 import java.nio.ByteOrder;
-import java.util.Random;
-import dev.bedroll.testing.Outcome;
-import dev.bedroll.spark.config.Settings;
-import java.util.Map;
-import java.util.IdentityHashMap;
-import dev.bedroll.testing.Seeds;
-import org.junit.jupiter.api.Test;
-
-import dev.bedroll.spark.scan.read.Count;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
-import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.SimpleGroup;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import com.github.luben.zstd.Zstd;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
 
 /** Lists in pages that are put together by hand. */
 class ListPagesTest {
@@ -52,7 +50,8 @@ class ListPagesTest {
         writeList(path, 4096, Collections.nCopies(4096, new ListPage(levels, ones)));
         spark.read().parquet(path.toString()).createOrReplaceTempView("t");
 
-        assertThat(Outcome.of(spark.sql("SELECT count(*), sum(size(a)), sum(element_at(a, -1)) FROM t")).rows())
+        assertThat(Outcome.of(spark.sql("SELECT count(*), sum(size(a)), sum(element_at(a, -1)) FROM t"))
+                        .rows())
                 .containsExactly("(4096,409600000,4096)");
     }
 
@@ -63,13 +62,18 @@ class ListPagesTest {
         List<ListPage> pages = new ArrayList<>();
         int rows = 0;
         for (int page = 0; page < 200; page++) {
-            int[] levels = random.ints(1 + random.nextInt(12), 0, 9).map(Integer::signum).toArray();
+            int[] levels = random.ints(1 + random.nextInt(12), 0, 9)
+                    .map(Integer::signum)
+                    .toArray();
             levels[0] = page == 0 ? 0 : levels[0];
             rows += (int) Arrays.stream(levels).filter(level -> level == 0).count();
             pages.add(new ListPage(levels, random.longs(levels.length, 0, 40).toArray()));
         }
         writeList(path, rows, pages);
-        spark.read().parquet(path.toString()).selectExpr("*", "_metadata.row_index AS i").createOrReplaceTempView("v");
+        spark.read()
+                .parquet(path.toString())
+                .selectExpr("*", "_metadata.row_index AS i")
+                .createOrReplaceTempView("v");
 
         for (String batchBytes : List.of("1", "100", "16m")) {
             spark.conf().set(Settings.SCAN_MAX_BATCH_BYTES.key(), batchBytes);
@@ -92,7 +96,8 @@ class ListPagesTest {
                 new LocalOutputFile(file), schema, ParquetFileWriter.Mode.CREATE, 1 << 27, 0, 64, 64, false);
         writer.start();
         writer.startBlock(rows);
-        writer.startColumn(column, pages.stream().mapToLong(page -> page.values().length).sum(), CompressionCodecName.ZSTD);
+        writer.startColumn(
+                column, pages.stream().mapToLong(page -> page.values().length).sum(), CompressionCodecName.ZSTD);
         Map<ListPage, Integer> sizes = new IdentityHashMap<>();
         for (ListPage page : pages) {
             if (!encoded.containsKey(page)) {
@@ -115,7 +120,8 @@ class ListPagesTest {
     }
 
     private static byte[] encode(ListPage page) throws IOException {
-        ByteBuffer values = ByteBuffer.allocate(Long.BYTES * page.values().length).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer values =
+                ByteBuffer.allocate(Long.BYTES * page.values().length).order(ByteOrder.LITTLE_ENDIAN);
         values.asLongBuffer().put(page.values());
         return BytesInput.concat(
                         levels(Arrays.stream(page.repetitions())),

@@ -1,6 +1,4 @@
 package dev.bedroll.spark.scan;
-import org.apache.spark.sql.types.FractionalType;
-import org.apache.spark.sql.types.DatetimeType;
 
 import dev.bedroll.spark.source.LeafPaths;
 import dev.bedroll.testing.Seeds;
@@ -11,6 +9,8 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.FractionalType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StringType;

@@ -1,8 +1,9 @@
 package dev.bedroll.spark.scan;
-import org.junit.jupiter.api.DynamicNode;
-import java.util.stream.Stream;
+
 import dev.bedroll.testing.Cases;
 import java.io.IOException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
 class ScanCasesTest {

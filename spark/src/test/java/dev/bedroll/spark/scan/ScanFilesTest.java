@@ -1,38 +1,34 @@
 package dev.bedroll.spark.scan;
 
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.bedroll.testing.TestSpark;
-import java.io.IOException;
-import dev.bedroll.spark.scan.read.OwnReader;
-import org.apache.spark.sql.types.StructType;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.spark.sql.SparkSession;
-import org.apache.parquet.io.LocalOutputFile;
-import org.apache.parquet.hadoop.ParquetWriter;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.apache.spark.sql.types.Metadata;
-import org.junit.jupiter.api.Test;
-import dev.bedroll.testing.RandomNested;
-import org.apache.parquet.schema.MessageType;
-import org.apache.spark.sql.types.DataType;
-import dev.bedroll.testing.TestFolders;
-import org.apache.spark.sql.types.DataTypes;
-import dev.bedroll.testing.Outcome;
-import org.apache.parquet.schema.MessageTypeParser;
 
 import dev.bedroll.spark.scan.read.Count;
+import dev.bedroll.spark.scan.read.OwnReader;
+import dev.bedroll.testing.Outcome;
+import dev.bedroll.testing.RandomNested;
+import dev.bedroll.testing.TestFolders;
+import dev.bedroll.testing.TestSpark;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as their writers and settings make them. */
 class ScanFilesTest {
@@ -72,14 +68,19 @@ class ScanFilesTest {
     void readsWhatPolarsWrites(String table) {
         spark.read().parquet(TestSpark.realData(table).toString()).createOrReplaceTempView("t");
 
-        assertThat(Outcome.checked(spark, "SELECT count(*), sum(hash(*)) FROM t").scanned(Count.RANGES))
+        assertThat(Outcome.checked(spark, "SELECT count(*), sum(hash(*)) FROM t")
+                        .scanned(Count.RANGES))
                 .isPositive();
     }
 
     @Test
     void findsFieldsByTheirIds() {
         spark.conf().set("spark.sql.parquet.fieldId.read.enabled", true);
-        spark.range(5).selectExpr("id AS a", "array(-id) AS b").to(numbered("a", "b")).write().parquet(path.toString());
+        spark.range(5)
+                .selectExpr("id AS a", "array(-id) AS b")
+                .to(numbered("a", "b"))
+                .write()
+                .parquet(path.toString());
         spark.read().schema(numbered("x", "y")).parquet(path.toString()).createOrReplaceTempView("t");
 
         Outcome outcome = Outcome.checked(spark, "SELECT x, y FROM t WHERE x % 5 = 3");

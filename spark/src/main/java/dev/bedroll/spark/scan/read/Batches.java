@@ -102,7 +102,8 @@ final class Batches extends AbstractIterator<ColumnarBatch> implements Closeable
         restPositions.clear();
         hidesRows = false;
         boolean narrows = filter != null
-                && filter.narrows(added.withConstants(tested.columns.toArray(ColumnVector[]::new), testedCount), passed);
+                && filter.narrows(
+                        added.withConstants(tested.columns.toArray(ColumnVector[]::new), testedCount), passed);
         if (narrows) {
             counts.add(Count.ROWS_SKIPPED, testedCount - passed.size());
             hidesRows = !findRuns(rest.hasLists() ? testedCount : testedCount / ROWS_FOR_A_RUN);

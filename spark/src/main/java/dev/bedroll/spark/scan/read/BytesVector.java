@@ -1,5 +1,4 @@
 package dev.bedroll.spark.scan.read;
-import org.apache.spark.sql.types.StringType;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import dev.bedroll.parquet.decode.Runs;
 import dev.bedroll.parquet.decode.Slices;
 import java.util.Arrays;
 import java.util.Set;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 

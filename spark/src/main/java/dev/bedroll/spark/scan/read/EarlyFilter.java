@@ -1,17 +1,17 @@
 package dev.bedroll.spark.scan.read;
-import dev.bedroll.spark.vector.Conditions;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Comparator;
-import dev.bedroll.spark.plan.Expressions;
 
 import dev.bedroll.parquet.decode.Ints;
+import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.vector.Conditions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /**
- * Finds the rows of a batch that may pass the filter above a scan. That filter still runs, so a batch need not be tested
- * at all. Where many rows pass, fewer and fewer batches are.
+ * Finds the rows of a batch that may pass the filter above a scan. That filter still runs, so a batch need not be
+ * tested at all. Where many rows pass, fewer and fewer batches are.
  */
 final class EarlyFilter {
     /** If more than one in this many rows pass, it is quicker to hand them all on. */
@@ -27,7 +27,9 @@ final class EarlyFilter {
         // The quick tests go first, but pass no condition that might fail on the rows that they drop.
         List<Expression> conditions = new ArrayList<>(spec.conditions());
         int safe = (int) conditions.stream().takeWhile(Expressions::cannotFail).count();
-        conditions.subList(0, safe).sort(Comparator.comparing(test -> RangeTest.of(test).isEmpty()));
+        conditions
+                .subList(0, safe)
+                .sort(Comparator.comparing(test -> RangeTest.of(test).isEmpty()));
         for (Expression condition : conditions) {
             RangeTest.of(condition).ifPresentOrElse(this::addRange, () -> {
                 Conditions compiled = Conditions.onVectors(List.of(condition), partition);
@@ -41,7 +43,9 @@ final class EarlyFilter {
 
     private void addRange(RangeTest range) {
         int last = tests.size() - 1;
-        if (last >= 0 && tests.get(last) instanceof RangeTest before && before.path().equals(range.path())) {
+        if (last >= 0
+                && tests.get(last) instanceof RangeTest before
+                && before.path().equals(range.path())) {
             tests.set(last, before.and(range));
         } else {
             tests.add(range);

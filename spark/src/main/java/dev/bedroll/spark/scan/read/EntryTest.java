@@ -1,15 +1,17 @@
 package dev.bedroll.spark.scan.read;
+
 import static dev.bedroll.spark.catalyst.Scala.list;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+
 import dev.bedroll.parquet.decode.Slices;
-import org.apache.spark.sql.types.StringType;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import java.util.Optional;
-import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import dev.bedroll.spark.vector.Conditions;
 import dev.bedroll.spark.vector.Vectors;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Tests a condition on one string field once for each entry of its dictionary that a row uses. */
 final class EntryTest implements RowTest {

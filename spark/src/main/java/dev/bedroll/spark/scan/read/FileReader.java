@@ -1,15 +1,14 @@
 package dev.bedroll.spark.scan.read;
-import dev.bedroll.parquet.decode.Buffers;
 
 import static dev.bedroll.spark.catalyst.Scala.optional;
 
+import dev.bedroll.parquet.decode.Buffers;
 import dev.bedroll.parquet.decode.OpenFile;
 import dev.bedroll.parquet.decode.RowGroups;
 import dev.bedroll.spark.catalyst.Errors;
 import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.catalyst.SparkVersion;
 import dev.bedroll.spark.source.ParquetRequest;
-import dev.bedroll.spark.vector.Conditions;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -128,7 +127,8 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
         RowGroups groups = file.rowGroups(
                 fetched,
                 pushesDown ? pushedFilter(stored, calendars.datetimes()) : Optional.empty(),
-                pushesDown ? requiredKeys(tested, rest) : List.of(), buffers());
+                pushesDown ? requiredKeys(tested, rest) : List.of(),
+                buffers());
         counts.add(Count.ROW_GROUPS_SKIPPED, groups.skipped());
         return new Batches(groups, tested, rest, filter(), added, this);
     }

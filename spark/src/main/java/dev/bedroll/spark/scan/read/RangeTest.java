@@ -1,19 +1,20 @@
 package dev.bedroll.spark.scan.read;
-import java.util.List;
-import org.apache.spark.sql.vectorized.ColumnVector;
-import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
-import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
-import org.apache.spark.sql.catalyst.expressions.LessThan;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+
 import dev.bedroll.spark.vector.Vectors;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DecimalType;
-import java.util.Optional;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Keeps the rows in which a whole number, a date, a timestamp or a short decimal is within bounds, both included. */
 record RangeTest(List<Integer> path, long min, long max) implements RowTest {
@@ -29,11 +30,12 @@ record RangeTest(List<Integer> path, long min, long max) implements RowTest {
         boolean isGreater = comparison instanceof GreaterThan || comparison instanceof GreaterThanOrEqual;
         int margin = comparison instanceof LessThan || comparison instanceof GreaterThan ? 1 : 0;
         // A bound that wraps round keeps every row.
-        return stored(constant, field.dataType()).flatMap(bound -> RowTest.path(field)
-                .map(path -> new RangeTest(
-                        path,
-                        (isTurned ? isGreater : isLess) ? Long.MIN_VALUE : bound + margin,
-                        (isTurned ? isLess : isGreater) ? Long.MAX_VALUE : bound - margin)));
+        return stored(constant, field.dataType())
+                .flatMap(bound -> RowTest.path(field)
+                        .map(path -> new RangeTest(
+                                path,
+                                (isTurned ? isGreater : isLess) ? Long.MIN_VALUE : bound + margin,
+                                (isTurned ? isLess : isGreater) ? Long.MAX_VALUE : bound - margin)));
     }
 
     private static Optional<Long> stored(Expression constant, DataType type) {
@@ -53,7 +55,7 @@ record RangeTest(List<Integer> path, long min, long max) implements RowTest {
     }
 
     RangeTest and(RangeTest other) {
-        return new RangeTest(path, Math.max(min, other.min), Math.min(max, other.max));
+        return new RangeTest(path, /* min= */ Math.max(min, other.min), /* max= */ Math.min(max, other.max));
     }
 
     /** No branch depends on a value. A null counts as 0. */

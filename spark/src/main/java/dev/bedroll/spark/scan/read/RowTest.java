@@ -1,16 +1,19 @@
 package dev.bedroll.spark.scan.read;
-import java.util.stream.Stream;
+
 import dev.bedroll.spark.vector.Conditions;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** One step of an {@link EarlyFilter}. It may keep rows that fail its conditions, but drops no others. */
 interface RowTest {
-    /** Moves those of the first {@code count} of {@code rows} that it keeps to the front, and says how many they are. */
+    /**
+     * Moves those of the first {@code count} of {@code rows} that it keeps to the front, and says how many they are.
+     */
     int keep(ColumnarBatch batch, int[] rows, int count);
 
     /** The ordinal of a bound column and those of struct fields, if {@code expression} is no more than that. */

@@ -36,11 +36,13 @@ public record ScanSpec(
 
     /** Whether {@code condition}, which is bound, can be tested in much less time than one row after another. */
     public static boolean isQuick(Expression condition) {
-        return RangeTest.of(condition).isPresent() || EntryTest.onlyString(condition).isPresent();
+        return RangeTest.of(condition).isPresent()
+                || EntryTest.onlyString(condition).isPresent();
     }
 
     ScanSpec canonical() {
-        List<Expression> plain = conditions.stream().map(Expression::canonicalized).toList();
+        List<Expression> plain =
+                conditions.stream().map(Expression::canonicalized).toList();
         return new ScanSpec(row, plain, tested, hasCostlyRest, required, maxBatchBytes);
     }
 }

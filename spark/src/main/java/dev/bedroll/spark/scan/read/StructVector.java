@@ -1,7 +1,7 @@
 package dev.bedroll.spark.scan.read;
-import dev.bedroll.spark.vector.NullInEveryField;
 
 import dev.bedroll.parquet.decode.Leaf;
+import dev.bedroll.spark.vector.NullInEveryField;
 import java.util.List;
 import org.apache.spark.sql.vectorized.ColumnVector;
 
