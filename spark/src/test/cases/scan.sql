@@ -249,3 +249,19 @@ SELECT a.m['k1'], b.m['k2'] FROM bucketed a JOIN bucketed b USING (id);
 -- case facts-about-the-file
 -- counts ROWS_SKIPPED
 SELECT a, _metadata.file_name, _metadata.row_index, input_file_name() FROM parts WHERE id % 40 = 1;
+
+-- case a-struct-as-a-key-without-a-shuffle
+CREATE TABLE clustered USING parquet CLUSTERED BY (id) INTO 2 BUCKETS AS
+SELECT id % 50 AS id, named_struct('a', id % 7) AS s, array(named_struct('a', id % 3)) AS l FROM range(200);
+SELECT id, s.a, e.a, sum(e.a) FROM clustered LATERAL VIEW explode(l) AS e GROUP BY id, s, e
+UNION ALL SELECT id, s.a, 0, sum(s.a) FROM clustered GROUP BY id, s;
+
+-- case a-guard-that-is-not-tested-first
+-- not taken scan: filters first
+CREATE TABLE deep USING parquet AS
+SELECT id, IF(id = 500, repeat('ab', 20000), 'ab' || id % 3) AS s FROM range(0, 900, 1, 1);
+SELECT count(*) FROM deep WHERE id % 100 > 0 AND s RLIKE '^(a|b)*1$';
+
+-- case a-limit-before-a-row-that-fails
+-- taken scan: filters first on s
+SELECT id FROM deep WHERE s RLIKE '^(a|b)*1$' LIMIT 1;

@@ -72,9 +72,10 @@ public final class OpenFile implements Closeable {
             MessageType schema, Optional<FilterPredicate> filter, List<FilterPredicate> withinLists, Buffers buffers)
             throws IOException {
         filter.map(FilterCompat::get).ifPresent(options::withRecordFilter);
-        ParquetReadOptions filtered = options.withAllocator(buffers.allocator()).build();
+        Buffers.Loans loans = buffers.new Loans();
+        ParquetReadOptions filtered = options.withAllocator(loans).build();
         ParquetFileReader reader = new ParquetFileReader(configuration, path, footer, filtered, stream);
-        return new RowGroups(reader, filtered, codecs, buffers, schema, withinLists);
+        return new RowGroups(reader, filtered, codecs, buffers, loans, schema, withinLists);
     }
 
     @Override

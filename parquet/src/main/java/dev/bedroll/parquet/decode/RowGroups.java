@@ -34,6 +34,7 @@ public final class RowGroups implements Closeable {
     final Buffers buffers;
 
     private final ParquetFileReader reader;
+    private final Buffers.Loans loans;
     private final MessageType schema;
     private final List<Integer> wanted = new ArrayList<>();
     private final Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
@@ -51,10 +52,12 @@ public final class RowGroups implements Closeable {
             ParquetReadOptions options,
             DeferredCodecs codecs,
             Buffers buffers,
+            Buffers.Loans loans,
             MessageType schema,
             List<FilterPredicate> withinLists) {
         this.codecs = codecs;
         this.buffers = buffers;
+        this.loans = loans;
         this.reader = reader;
         this.schema = schema;
         reader.setRequestedSchema(schema);
@@ -175,7 +178,7 @@ public final class RowGroups implements Closeable {
             pages = null;
             opened.forEach(Chunk::release);
             opened.clear();
-            buffers.reclaim();
+            loans.reclaim();
         }
     }
 

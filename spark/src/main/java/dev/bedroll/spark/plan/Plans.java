@@ -6,8 +6,10 @@ import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.catalyst.Trees;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.PartitioningCollection;
@@ -18,6 +20,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Looks through physical plans. */
@@ -84,5 +87,13 @@ public final class Plans {
     /** Whether {@code plan} is one batch of a streaming query, whose state and sinks rely on its partitions. */
     public static boolean isStreaming(SparkPlan plan) {
         return Trees.exists(plan, operator -> operator.logicalLink().exists(LogicalPlan::isStreaming));
+    }
+
+    /** Changes only expressions on the input's rows. An aggregate's results read its keys and buffers instead. */
+    public static SparkPlan mapOnInput(SparkPlan operator, Function<Expression, Expression> change) {
+        return operator.mapExpressions(
+                root -> operator instanceof BaseAggregateExec && !(root instanceof AggregateExpression)
+                        ? root
+                        : change.apply(root));
     }
 }

@@ -74,7 +74,7 @@ record Above(Uses uses, List<Expression> conditions, List<Unnested> unnested) {
     private Above throughProjection(List<NamedExpression> columns) {
         Uses below = new Uses();
         columns.forEach(column -> below.add((Expression) column, uses.of(column)));
-        if (!columns.stream().allMatch(column -> ((Expression) column).deterministic())) {
+        if (!columns.stream().allMatch(column -> ((Expression) column).deterministic() && !hidesInput(column))) {
             return new Above(below, List.of(), List.of());
         }
         // Only paths are put in, as a chain of projections could otherwise grow without bound.
@@ -87,6 +87,11 @@ record Above(Uses uses, List<Expression> conditions, List<Unnested> unnested) {
                 unnested.stream()
                         .map(list -> new Unnested(Expressions.inline(list.list(), paths), list.pick()))
                         .toList());
+    }
+
+    /** A condition on such a column would be taken for one on the input's. */
+    private static boolean hidesInput(NamedExpression column) {
+        return column instanceof Alias alias && alias.references().contains(alias.toAttribute());
     }
 
     private static boolean isPicked(Expression expression) {

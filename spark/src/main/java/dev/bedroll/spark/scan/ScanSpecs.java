@@ -12,6 +12,7 @@ import dev.bedroll.spark.scan.read.Pick;
 import dev.bedroll.spark.scan.read.ScanSpec;
 import dev.bedroll.spark.scan.read.Use;
 import dev.bedroll.spark.source.ParquetScan;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,12 +80,24 @@ final class ScanSpecs {
                 .collect(toSet());
     }
 
-    /** Up to the first that is not taken and might fail, as it would then not see the rows that later ones drop. */
+    /**
+     * A condition that may fail, or take very long, must see the rows that it would see in Spark. So none that is left
+     * out may come before it, and if it is left out itself, none that is taken may come after it.
+     */
     private static List<Expression> taken(List<Expression> conditions, Predicate<Expression> takes) {
-        return conditions.stream()
-                .takeWhile(condition -> takes.test(condition) || Expressions.cannotFail(condition))
-                .filter(takes)
-                .toList();
+        List<Expression> taken = new ArrayList<>();
+        boolean lacksGuard = false;
+        for (Expression condition : conditions) {
+            boolean isSafe = Expressions.cannotFail(condition);
+            if (takes.test(condition) && (isSafe || !lacksGuard)) {
+                taken.add(condition);
+            } else if (!isSafe) {
+                break;
+            } else {
+                lacksGuard |= !(condition instanceof IsNotNull || readsTooMuch(condition));
+            }
+        }
+        return taken;
     }
 
     private static List<Expression> earlyConditions(List<Expression> conditions, List<Attribute> columns) {

@@ -67,7 +67,7 @@ public final class ShareEntryWork implements UnaryOperator<SparkPlan> {
         }
         List<Decision> decisions = new ArrayList<>();
         SparkPlan shared =
-                operator.mapExpressions(root -> share(root, below.base().outputSet(), decisions));
+                Plans.mapOnInput(operator, root -> share(root, below.base().outputSet(), decisions));
         if (decisions.isEmpty()
                 || !isFromOwnScan(below.base().children().head())
                 || !Plans.isFused(shared)

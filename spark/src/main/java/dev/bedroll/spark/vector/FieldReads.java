@@ -63,7 +63,7 @@ public final class FieldReads {
         List<Attribute> structs = provider.structs(source);
         Map<List<Integer>, Field> fields = new LinkedHashMap<>();
         List<SparkPlan> rewritten = readers.stream()
-                .<SparkPlan>map(reader -> reader.mapExpressions(root -> replace(root, structs, fields)))
+                .map(reader -> Plans.mapOnInput(reader, root -> replace(root, structs, fields)))
                 .toList();
         if (fields.isEmpty()) {
             return top;

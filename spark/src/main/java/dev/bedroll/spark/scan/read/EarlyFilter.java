@@ -53,7 +53,7 @@ final class EarlyFilter {
     }
 
     /** Puts the positions of the rows to hand on into {@code passed}. False if those are all. */
-    boolean narrows(ColumnarBatch batch, Ints passed) {
+    synchronized boolean narrows(ColumnarBatch batch, Ints passed) {
         if (pauseLeft > 0) {
             pauseLeft--;
             return false;
@@ -76,7 +76,7 @@ final class EarlyFilter {
             for (RowTest test : tests) {
                 count = test.keep(batch, rows, count);
             }
-        } catch (Exception leftToTheFilterAbove) {
+        } catch (Exception | StackOverflowError leftToTheFilterAbove) {
             // A LIMIT may yet be met by the rows before the one that fails.
             return false;
         }
