@@ -36,7 +36,7 @@ class DuckDbFilesTest {
 
         for (String query : List.of(
                 "FROM t",
-                "FROM t WHERE i % 50 = 3",
+                "SELECT * FROM t WHERE i % 50 = 3",
                 "SELECT i, m['k3'], e.value FROM t LATERAL VIEW explode(l) AS e WHERE e.key = 'k5'")) {
             assertThat(rows(bedroll, file, query)).isNotEmpty().isEqualTo(rows(stock, file, query));
             assertThat(rows(bedroll, file, "EXPLAIN " + query).toString()).contains("read by Bedroll");

@@ -4,6 +4,7 @@ import static dev.bedroll.spark.catalyst.Scala.seq;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 import static java.util.stream.Collectors.toSet;
 
+import dev.bedroll.spark.catalyst.RangeReader;
 import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.spark.plan.Expressions;
@@ -126,7 +127,7 @@ final class DeltaSource extends ParquetSource {
     }
 
     @Override
-    ParquetRequest translate(ParquetRequest request, Function<StructType, ParquetRequest.Reader> ownReader) {
+    ParquetRequest translate(ParquetRequest request, Function<StructType, RangeReader> ownReader) {
         StructType required = request.required();
         int marks = List.of(required.fieldNames()).indexOf(IS_DELETED);
         return new ParquetRequest(

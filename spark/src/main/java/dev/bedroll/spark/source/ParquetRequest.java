@@ -1,14 +1,13 @@
 package dev.bedroll.spark.source;
 
+import dev.bedroll.spark.catalyst.RangeReader;
 import java.io.Serializable;
 import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import scala.Function1;
-import scala.collection.Iterator;
 
 /**
  * What a table asks of a Parquet reader, in the names that its files have.
@@ -21,11 +20,9 @@ public record ParquetRequest(
         StructType partitions,
         List<Filter> filters,
         @Nullable Deletions deletions) implements Serializable {
-    /** Gives the rows of a range of a file, or batches of them. An iterator that is {@code Closeable} is closed. */
-    public record Reader(Function1<PartitionedFile, Iterator<InternalRow>> function) implements Serializable {
-        public Iterator<?> read(PartitionedFile file) {
-            return function.apply(file);
-        }
+    /** The column that is to say where in its file each row is, or -1. */
+    public int rowIndex() {
+        return List.of(required.fieldNames()).indexOf(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME());
     }
 
     /**
@@ -34,7 +31,7 @@ public record ParquetRequest(
      * @param key which only a file with deleted rows has among its metadata
      * @param reader gives batches of every row's {@link #ROW_INDEX} and {@link #MARK}
      */
-    public record Deletions(int column, String key, Reader reader) implements Serializable {
+    public record Deletions(int column, String key, RangeReader reader) implements Serializable {
         public static final int ROW_INDEX = 0;
         public static final int MARK = 1;
 

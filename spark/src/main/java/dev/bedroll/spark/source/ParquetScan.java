@@ -2,6 +2,7 @@ package dev.bedroll.spark.source;
 
 import static dev.bedroll.spark.catalyst.Scala.seq;
 
+import dev.bedroll.spark.catalyst.RangeReader;
 import dev.bedroll.spark.catalyst.Scala;
 import java.util.List;
 import java.util.Optional;
@@ -36,13 +37,13 @@ public final class ParquetScan {
          * @param givesBatches whether to give batches or rows
          * @param sparks for the files that the other reader leaves alone
          */
-        ParquetRequest.Reader build(
+        RangeReader build(
                 SparkSession session,
                 ParquetRequest request,
                 Configuration configuration,
                 ParquetOptions options,
                 boolean givesBatches,
-                ParquetRequest.Reader sparks);
+                RangeReader sparks);
     }
 
     ParquetScan(FileSourceScanExec scan, ParquetSource source, Function<HadoopFsRelation, SparkPlan> withRelation) {

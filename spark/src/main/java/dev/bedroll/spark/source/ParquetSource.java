@@ -3,6 +3,7 @@ package dev.bedroll.spark.source;
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.bedroll.parquet.footer.Opener;
+import dev.bedroll.spark.catalyst.RangeReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +82,7 @@ class ParquetSource extends FileSource {
     }
 
     /** What the table's format makes of a scan's request before it hands it to Spark's reader. */
-    ParquetRequest translate(ParquetRequest request, Function<StructType, ParquetRequest.Reader> ownReader) {
+    ParquetRequest translate(ParquetRequest request, Function<StructType, RangeReader> ownReader) {
         return request;
     }
 

@@ -3,6 +3,7 @@ package dev.bedroll.spark.source;
 import static dev.bedroll.spark.catalyst.Scala.list;
 import static dev.bedroll.spark.catalyst.Scala.seqOf;
 
+import dev.bedroll.spark.catalyst.RangeReader;
 import dev.bedroll.spark.catalyst.Scala;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -57,7 +58,7 @@ final class ReplacedParquetFormat extends ParquetFileFormat {
                         list(Scala.concat(
                                 filters, original instanceof FilteredParquetFormat own ? own.hidden : List.of())),
                         null),
-                columns -> new ParquetRequest.Reader(original.buildReaderWithPartitionValues(
+                columns -> new RangeReader(original.buildReaderWithPartitionValues(
                         session,
                         dataSchema,
                         partitions,
@@ -65,7 +66,7 @@ final class ReplacedParquetFormat extends ParquetFileFormat {
                         seqOf(),
                         Scala.with(options, batches, "true"),
                         new Configuration(conf))));
-        ParquetRequest.Reader sparks = new ParquetRequest.Reader(original.buildReaderWithPartitionValues(
+        RangeReader sparks = new RangeReader(original.buildReaderWithPartitionValues(
                 session, dataSchema, partitions, required, filters, options, conf));
         ParquetOptions parsed =
                 new ParquetOptions(options, session.sessionState().conf());

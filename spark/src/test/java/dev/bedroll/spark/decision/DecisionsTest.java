@@ -66,11 +66,11 @@ class DecisionsTest {
     @Test
     void doNotLeakIntoAnotherQueryOnTheSameDataFrame() {
         Dataset<Row> table = spark.table("t");
-        assertThat(Outcome.of(table.selectExpr("b.x")).decisions()).hasSize(1);
+        assertThat(Outcome.of(table.selectExpr("b.x")).decisions()).hasSize(2);
 
         assertThat(Outcome.of(table.selectExpr("b.y")).decisions())
                 .map(Decision::subject)
-                .containsExactly("b.*.y of t");
+                .containsExactly("b.*.y of t", "the scan of t");
     }
 
     @Test

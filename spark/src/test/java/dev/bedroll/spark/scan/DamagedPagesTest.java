@@ -36,7 +36,7 @@ class DamagedPagesTest {
             spark.read().parquet(file.toString()).createOrReplaceTempView("t");
             for (int i = 0; i < DAMAGES_FOR_A_FILE; i++) {
                 Files.write(file, damaged(intact, random));
-                String query = i % 3 == 0 ? "FROM t WHERE id % 9 = 0" : "FROM t";
+                String query = i % 3 == 0 ? "SELECT * FROM t WHERE id % 9 = 0" : "FROM t";
                 Throwable failure = assertTimeoutPreemptively(
                         Duration.ofMinutes(1),
                         () -> catchThrowable(

@@ -26,6 +26,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,21 +94,25 @@ class ScanFilesTest {
         spark.conf().set("spark.sql.parquet.fieldId.read.enabled", true);
         spark.range(5)
                 .selectExpr("id AS a", "array(-id) AS b")
-                .to(numbered("a", "b"))
+                .withMetadata("a", fieldId(1))
+                .withMetadata("b", fieldId(2))
                 .write()
                 .parquet(path.toString());
-        spark.read().schema(numbered("x", "y")).parquet(path.toString()).createOrReplaceTempView("t");
+        spark.read()
+                .schema(new StructType()
+                        .add("y", "array<long>", true, fieldId(2))
+                        .add("x", "long", true, fieldId(1)))
+                .parquet(path.toString())
+                .createOrReplaceTempView("t");
 
-        Outcome outcome = Outcome.checked(spark, "SELECT x, y FROM t");
+        Outcome outcome = Outcome.checked(spark, "SELECT x, y FROM t WHERE x % 5 = 3");
 
-        assertThat(outcome.rows()).contains("(3,[-3])");
+        assertThat(outcome.rows()).containsExactly("(3,[-3])");
         assertThat(outcome.scanned(Count.RANGES)).isPositive();
     }
 
-    private static StructType numbered(String number, String array) {
-        return new StructType()
-                .add(number, "long", true, Metadata.fromJson("{\"parquet.field.id\": 1}"))
-                .add(array, "array<long>", true, Metadata.fromJson("{\"parquet.field.id\": 2}"));
+    private static Metadata fieldId(int id) {
+        return new MetadataBuilder().putLong("parquet.field.id", id).build();
     }
 
     @Test

@@ -47,7 +47,9 @@ class DictionaryUnnestTest {
                 .map(DictionaryUnnestTest::describe)
                 .collect();
 
-        assertThat(batches).hasSize(6).containsOnly("4 rows over [OnHeapColumnVector], parents share positions: true");
+        assertThat(batches)
+                .hasSize(6)
+                .containsOnly("4 rows over [LongVector, BytesVector, IntVector], parents share positions: true");
     }
 
     private static String describe(ColumnarBatch batch) {

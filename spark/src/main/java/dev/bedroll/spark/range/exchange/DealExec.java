@@ -1,5 +1,7 @@
 package dev.bedroll.spark.range.exchange;
 
+import static dev.bedroll.spark.catalyst.Scala.seq;
+
 import com.google.common.collect.Iterators;
 import dev.bedroll.core.interval.RangeCuts;
 import dev.bedroll.spark.catalyst.UnaryExec;
@@ -48,7 +50,7 @@ public final class DealExec extends UnaryExec {
     }
 
     public static DealExec over(Dealing dealing, SparkPlan blocks) {
-        return new DealExec(dealing, DealtRows.columns(), blocks);
+        return new DealExec(dealing, seq(DealtRows.columns()), blocks);
     }
 
     /** The one whose rows {@code stage} shuffles, if there is one. */

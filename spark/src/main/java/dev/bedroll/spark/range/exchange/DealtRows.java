@@ -1,7 +1,5 @@
 package dev.bedroll.spark.range.exchange;
 
-import static dev.bedroll.spark.catalyst.Scala.seqOf;
-
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import dev.bedroll.spark.plan.Expressions;
@@ -19,7 +17,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.types.DataTypes;
-import scala.collection.immutable.Seq;
 
 /**
  * The rows that carry blocks through Spark's exchange: a cell, and either an encoded block or one <em>loose</em>
@@ -43,8 +40,8 @@ final class DealtRows {
         this.loose = loose;
     }
 
-    static Seq<Attribute> columns() {
-        return seqOf(
+    static List<Attribute> columns() {
+        return List.of(
                 Expressions.newAttribute("cell", DataTypes.IntegerType, false),
                 Expressions.newAttribute("key", DataTypes.BinaryType, true),
                 Expressions.newAttribute("records", DataTypes.BinaryType, false));

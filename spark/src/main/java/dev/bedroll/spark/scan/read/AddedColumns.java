@@ -6,13 +6,11 @@ import dev.bedroll.spark.source.ParquetRequest;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntPredicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.vectorized.ColumnVectorUtils;
 import org.apache.spark.sql.execution.vectorized.ConstantColumnVector;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
@@ -40,7 +38,7 @@ final class AddedColumns implements Closeable {
         StructType required = scan.request.required();
         StructType partitions = scan.request.partitions();
         this.constants = new ColumnVector[required.length() + partitions.length()];
-        this.rowIndex = List.of(required.fieldNames()).indexOf(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME());
+        this.rowIndex = scan.request.rowIndex();
         if (rowIndex != NONE
                 && (isStored.test(rowIndex) || !(required.fields()[rowIndex].dataType() instanceof LongType))) {
             throw new LeftToSpark(Count.OTHER_TYPE);

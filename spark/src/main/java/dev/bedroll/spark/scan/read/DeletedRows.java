@@ -1,5 +1,6 @@
 package dev.bedroll.spark.scan.read;
 
+import dev.bedroll.spark.catalyst.RangeReader;
 import dev.bedroll.spark.source.ParquetRequest;
 import java.io.Closeable;
 import java.io.IOException;
@@ -9,14 +10,13 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
-import scala.collection.Iterator;
 
 /** Looks up whether rows of a file are deleted, by following the table's own reader through the same range. */
 final class DeletedRows implements Closeable {
     private final ParquetRequest.Deletions deletions;
     private final PartitionedFile file;
     private final OnHeapColumnVector marks = new OnHeapColumnVector(1, DataTypes.ByteType);
-    private @Nullable Iterator<?> batches;
+    private RangeReader.@Nullable Open batches;
     private ColumnarBatch batch = new ColumnarBatch(new ColumnVector[0], 0);
     private long first;
 
@@ -44,9 +44,9 @@ final class DeletedRows implements Closeable {
     private byte mark(long row) {
         while (row >= first + batch.numRows()) {
             if (batches == null) {
-                batches = deletions.reader().read(file);
+                batches = deletions.reader().open(file);
             }
-            batch = (ColumnarBatch) batches.next();
+            batch = batches.next();
             first = batch.column(ParquetRequest.Deletions.ROW_INDEX).getLong(0);
         }
         return batch.column(ParquetRequest.Deletions.MARK).getByte(Math.toIntExact(row - first));
@@ -54,8 +54,8 @@ final class DeletedRows implements Closeable {
 
     @Override
     public void close() throws IOException {
-        if (batches instanceof Closeable open) {
-            open.close();
+        if (batches != null) {
+            batches.close();
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.bedroll.parquet.decode.Buffers;
 import dev.bedroll.parquet.decode.OpenFile;
 import dev.bedroll.parquet.decode.RowGroups;
 import dev.bedroll.spark.catalyst.Errors;
+import dev.bedroll.spark.catalyst.RangeReader;
 import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.catalyst.SparkVersion;
 import dev.bedroll.spark.source.ParquetRequest;
@@ -48,7 +49,7 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
     private final String datetimeRebaseMode;
     private final String int96RebaseMode;
     private final boolean givesBatches;
-    private final ParquetRequest.Reader sparks;
+    private final RangeReader sparks;
 
     // Each task has its own copy of this reader, and these serve all its files.
     private transient @Nullable EarlyFilter filter;
@@ -60,7 +61,7 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
             Broadcast<SharedSettings> settings,
             ParquetOptions options,
             boolean givesBatches,
-            ParquetRequest.Reader sparks) {
+            RangeReader sparks) {
         this.spec = scan.spec();
         this.counts = scan.counts();
         this.request = request;

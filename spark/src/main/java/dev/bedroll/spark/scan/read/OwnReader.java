@@ -1,5 +1,6 @@
 package dev.bedroll.spark.scan.read;
 
+import dev.bedroll.spark.catalyst.RangeReader;
 import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.source.ParquetRequest;
 import dev.bedroll.spark.source.ParquetScan;
@@ -47,18 +48,18 @@ public record OwnReader(ScanSpec spec, Counts counts) implements ParquetScan.Rep
     }
 
     @Override
-    public ParquetRequest.Reader build(
+    public RangeReader build(
             SparkSession session,
             ParquetRequest request,
             Configuration configuration,
             ParquetOptions options,
             boolean givesBatches,
-            ParquetRequest.Reader sparks) {
+            RangeReader sparks) {
         SparkContext context = session.sparkContext();
         counts.register(context);
         Broadcast<SharedSettings> settings = context.broadcast(
                 new SharedSettings(configuration, session.sessionState().conf()), Scala.classTag(SharedSettings.class));
-        return new ParquetRequest.Reader(new FileReader(this, request, settings, options, givesBatches, sparks));
+        return new RangeReader(new FileReader(this, request, settings, options, givesBatches, sparks));
     }
 
     @Override
