@@ -17,9 +17,9 @@ class DuckDbFilesTest {
     private static final String ROWS = """
             SELECT i, i::UBIGINT AS unsigned, i % 3 = 0 AS flag, i / 7 AS fraction, (i / 8)::DECIMAL(30, 3) AS wide,
               DATE '2020-01-01' + i::INT AS day, make_timestamp(i * 1000) AS moment, md5(i::VARCHAR) AS text,
-              if(i % 9 > 0, [if(j != 2, {key: 'k' || j, value: [i + n FOR n IN range(j % 3)]})
+              if(i % 9 = 0, NULL, [if(j = 2, NULL, {key: 'k' || j, value: [i + n FOR n IN range(j % 3)]})
                 FOR j IN range(i % 14)]) AS l,
-              map_from_entries([('k' || j, if(j != i % 5, md5((i + j)::VARCHAR))) FOR j IN range(i % 20)]) AS m
+              map_from_entries([('k' || j, if(j = i % 5, NULL, md5((i + j)::VARCHAR))) FOR j IN range(i % 20)]) AS m
             FROM range(5000) t(i)
             """;
 
