@@ -90,7 +90,7 @@ final class RandomParquetFile {
                 .withByteStreamSplitEncoding(splitsStreams)
                 .withMinRowCountForPageSizeCheck(1)
                 .withPageRowCountLimit(Seeds.pick(random, List.of(1, 7, 50, 20_000)))
-                .withRowGroupRowCountLimit(Seeds.pick(random, List.of(45, 150, 1000)))
+                .withRowGroupSize((long) Seeds.pick(random, List.of(3000, 20_000, 1 << 27)))
                 .build()) {
             for (int id = 0; id < rows; id++) {
                 Group row = new SimpleGroup(schema).append("id", id);
