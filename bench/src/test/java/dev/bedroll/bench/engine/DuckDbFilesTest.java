@@ -30,8 +30,9 @@ class DuckDbFilesTest {
         try (DuckDb duck = new DuckDb(1)) {
             duck.execute("COPY (%s) TO %s (ROW_GROUP_SIZE 2048, %s)".formatted(ROWS, DuckDb.literal(file), options));
         }
-        SparkSession stock = EmbeddedSpark.newSession(
-                Map.of("spark.bedroll.enabled", "false", "spark.sql.parquet.enableVectorizedReader", "false"));
+        SparkSession stock = EmbeddedSpark.newSession(Map.of());
+        stock.conf().set("spark.bedroll.enabled", false);
+        stock.conf().set("spark.sql.parquet.enableVectorizedReader", false);
         SparkSession bedroll = EmbeddedSpark.newSession(Map.of());
 
         for (String query : List.of(
