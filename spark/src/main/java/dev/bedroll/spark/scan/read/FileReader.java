@@ -21,7 +21,6 @@ import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.TaskContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
@@ -45,7 +44,7 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
     final ParquetRequest request;
     final int maxBatchRows;
 
-    private final Broadcast<SharedSettings> settings;
+    private final SharedSettings settings;
     private final String datetimeRebaseMode;
     private final String int96RebaseMode;
     private final boolean givesBatches;
@@ -58,14 +57,15 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
     FileReader(
             OwnReader scan,
             ParquetRequest request,
-            Broadcast<SharedSettings> settings,
+            SharedSettings settings,
+            int maxBatchRows,
             ParquetOptions options,
             boolean givesBatches,
             RangeReader sparks) {
         this.spec = scan.spec();
         this.counts = scan.counts();
         this.request = request;
-        this.maxBatchRows = settings.value().sql().parquetVectorizedReaderBatchSize();
+        this.maxBatchRows = maxBatchRows;
         this.settings = settings;
         this.datetimeRebaseMode = options.datetimeRebaseModeInRead();
         this.int96RebaseMode = options.int96RebaseModeInRead();
@@ -88,7 +88,7 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
     }
 
     private Batches open(PartitionedFile range) throws IOException, LeftToSpark {
-        Configuration hadoop = settings.value().hadoop();
+        Configuration hadoop = settings.hadoop();
         OpenFile file = new OpenFile(hadoop, range.toPath(), range.start(), range.start() + range.length());
         Batches batches = null;
         try {
@@ -124,7 +124,7 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
                 range,
                 ordinal -> VectorBuilder.isIn(stored, columns.children().apply(ordinal)));
 
-        boolean pushesDown = settings.value().sql().parquetFilterPushDown();
+        boolean pushesDown = settings.sql().parquetFilterPushDown();
         RowGroups groups = file.rowGroups(
                 fetched,
                 pushesDown ? pushedFilter(stored, calendars.datetimes()) : Optional.empty(),
@@ -135,7 +135,7 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
     }
 
     private Calendars calendars(FileMetaData file) {
-        SQLConf sql = settings.value().sql();
+        SQLConf sql = settings.sql();
         boolean hasLocalInt96 =
                 sql.isParquetINT96TimestampConversion() && !file.getCreatedBy().startsWith("parquet-mr");
         return new Calendars(
@@ -148,8 +148,7 @@ final class FileReader extends AbstractFunction1<PartitionedFile, Iterator<Inter
         if (request.filters().isEmpty()) {
             return Optional.empty();
         }
-        ParquetFilters filters =
-                SparkVersion.parquetFilters(settings.value().sql(), stored, rebase, request.required());
+        ParquetFilters filters = SparkVersion.parquetFilters(settings.sql(), stored, rebase, request.required());
         return request.filters().stream()
                 .flatMap(pushed -> optional(filters.createFilter(pushed)).stream())
                 .reduce(FilterApi::and);

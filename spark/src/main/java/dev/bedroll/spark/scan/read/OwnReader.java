@@ -1,12 +1,9 @@
 package dev.bedroll.spark.scan.read;
 
 import dev.bedroll.spark.catalyst.RangeReader;
-import dev.bedroll.spark.catalyst.Scala;
 import dev.bedroll.spark.source.ParquetRequest;
 import dev.bedroll.spark.source.ParquetScan;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.SparkContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.VariantMetadata;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
@@ -55,11 +52,10 @@ public record OwnReader(ScanSpec spec, Counts counts) implements ParquetScan.Rep
             ParquetOptions options,
             boolean givesBatches,
             RangeReader sparks) {
-        SparkContext context = session.sparkContext();
-        counts.register(context);
-        Broadcast<SharedSettings> settings = context.broadcast(
-                new SharedSettings(configuration, session.sessionState().conf()), Scala.classTag(SharedSettings.class));
-        return new RangeReader(new FileReader(this, request, settings, options, givesBatches, sparks));
+        counts.register(session.sparkContext());
+        SharedSettings settings = new SharedSettings(session, configuration);
+        int maxBatchRows = session.sessionState().conf().parquetVectorizedReaderBatchSize();
+        return new RangeReader(new FileReader(this, request, settings, maxBatchRows, options, givesBatches, sparks));
     }
 
     @Override
