@@ -1,34 +1,20 @@
 package dev.bedroll.spark.plan;
 
 import static dev.bedroll.spark.catalyst.Scala.list;
-import static dev.bedroll.spark.catalyst.Scala.optional;
-import static dev.bedroll.spark.catalyst.Scala.seq;
-import static dev.bedroll.spark.catalyst.Scala.some;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
 import dev.bedroll.spark.catalyst.Trees;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
-import org.apache.spark.sql.execution.CoalescedPartitionSpec;
-import org.apache.spark.sql.execution.PartialReducerPartitionSpec;
-import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
-import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
@@ -92,56 +78,6 @@ public final class Stages {
         return isInput(top)
                 ? replacements.getOrDefault(top, top)
                 : top.mapChildren(child -> replaceInputs(child, replacements));
-    }
-
-    /** Undoes what adaptive execution did in the {@code chosen} reads of a stage, except for splitting skewed joins. */
-    public static SparkPlan withPlainReads(SparkPlan stage, Predicate<AQEShuffleReadExec> chosen) {
-        return withPlainReads(stage, chosen, false);
-    }
-
-    private static SparkPlan withPlainReads(
-            SparkPlan plan, Predicate<AQEShuffleReadExec> chosen, boolean inSkewedJoin) {
-        if (!(plan instanceof AQEShuffleReadExec read && read.child() instanceof ShuffleQueryStageExec shuffle)) {
-            boolean skewed = inSkewedJoin || SkewedJoins.isSplit(plan);
-            return plan.mapChildren(child -> withPlainReads(child, chosen, skewed));
-        }
-        if (!chosen.test(read)) {
-            return read;
-        }
-        if (!inSkewedJoin || shuffle.mapStats().isEmpty()) {
-            return shuffle;
-        }
-        return new AQEShuffleReadExec(shuffle, seq(unmerged(shuffle, list(read.partitionSpecs()))));
-    }
-
-    /** The same pieces of skewed partitions, and each other partition alone. Merging has dropped some empty ones. */
-    private static List<ShufflePartitionSpec> unmerged(
-            ShuffleQueryStageExec shuffle, List<ShufflePartitionSpec> specs) {
-        ListMultimap<Integer, ShufflePartitionSpec> reads = ArrayListMultimap.create();
-        for (ShufflePartitionSpec spec : specs) {
-            if (spec instanceof PartialReducerPartitionSpec piece) {
-                reads.put(piece.reducerIndex(), piece);
-            } else if (spec instanceof CoalescedPartitionSpec range
-                    && range.endReducerIndex() == range.startReducerIndex() + 1) {
-                // It is repeated for each piece of the other side's.
-                reads.put(range.startReducerIndex(), range);
-            }
-        }
-        return IntStream.range(0, shuffle.shuffle().numPartitions())
-                .boxed()
-                .flatMap(partition -> reads.containsKey(partition)
-                        ? reads.get(partition).stream()
-                        : Stream.of(partitions(shuffle, partition, partition + 1)))
-                .toList();
-    }
-
-    /** One task's read of the partitions {@code from} up to {@code to} of a finished shuffle. */
-    public static ShufflePartitionSpec partitions(ShuffleQueryStageExec shuffle, int from, int to) {
-        long bytes = optional(shuffle.mapStats())
-                .map(written ->
-                        Arrays.stream(written.bytesByPartitionId(), from, to).sum())
-                .orElse(0L);
-        return new CoalescedPartitionSpec(from, to, some(bytes));
     }
 
     /** What a decision calls a shuffle. */

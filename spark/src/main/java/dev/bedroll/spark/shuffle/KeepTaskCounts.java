@@ -9,6 +9,7 @@ import dev.bedroll.spark.config.Settings;
 import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.spark.decision.Decisions;
 import dev.bedroll.spark.decision.Numbers;
+import dev.bedroll.spark.plan.ShuffleReads;
 import dev.bedroll.spark.plan.SkewedJoins;
 import dev.bedroll.spark.plan.Stages;
 import java.util.IdentityHashMap;
@@ -30,7 +31,7 @@ public final class KeepTaskCounts implements UnaryOperator<SparkPlan> {
         if (!appliesTo(stage)) {
             return stage;
         }
-        SparkPlan plain = Stages.withPlainReads(
+        SparkPlan plain = ShuffleReads.withPlainReads(
                 stage, read -> !read.isLocalRead() && Boundary.of(read.child()).isPresent());
         IdentityHashMap<SparkPlan, SparkPlan> merged = new IdentityHashMap<>();
         for (InputGroup group : InputGroup.of(plain)) {
@@ -91,7 +92,7 @@ public final class KeepTaskCounts implements UnaryOperator<SparkPlan> {
             SparkPlan read = new AQEShuffleReadExec(
                     shuffle,
                     seq(LongStream.range(0, tasks)
-                            .mapToObj(task -> Stages.partitions(
+                            .mapToObj(task -> ShuffleReads.partitions(
                                     shuffle, (int) (task * written / tasks), (int) ((task + 1) * written / tasks)))
                             .toList()));
             Decisions.record(read, Decision.taken(SizeStages.FEATURE, "the read of stage " + shuffle.id(), detail));
