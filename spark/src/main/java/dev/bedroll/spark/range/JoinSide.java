@@ -8,7 +8,6 @@ import dev.bedroll.spark.catalyst.Trees;
 import dev.bedroll.spark.plan.Expressions;
 import dev.bedroll.spark.plan.Joins;
 import dev.bedroll.spark.range.condition.Range;
-import dev.bedroll.spark.range.exchange.DealExec;
 import dev.bedroll.spark.range.exchange.Dealing;
 import dev.bedroll.spark.range.exchange.IntervalSample;
 import java.util.List;
@@ -21,8 +20,6 @@ import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.NO_BROADCAST_AND_REPLICATION$;
 import org.apache.spark.sql.catalyst.plans.logical.NO_BROADCAST_HASH$;
-import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
-import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 
 /** One input of a join that is being planned. */
 final class JoinSide {
@@ -46,20 +43,12 @@ final class JoinSide {
         return isLeft ? "left" : "right";
     }
 
-    /** How the side is being shuffled for this join, if adaptive execution has begun to. */
     Optional<Dealing> dealing() {
-        return plan instanceof LogicalQueryStage stage && stage.physicalPlan() instanceof ShuffleQueryStageExec shuffle
-                ? DealExec.of(shuffle).map(deal -> deal.dealing)
-                : Optional.empty();
+        return Packed.dealing(plan);
     }
 
-    /** The side's rows, before they are packed. */
     LogicalPlan undealt() {
-        LogicalPlan side = plan;
-        while (dealing().isPresent() && side instanceof LogicalQueryStage stage) {
-            side = stage.logicalPlan();
-        }
-        return side instanceof Packed packed ? packed.child() : side;
+        return Packed.rowsOf(plan);
     }
 
     boolean isHinted(JoinStrategyHint strategy) {

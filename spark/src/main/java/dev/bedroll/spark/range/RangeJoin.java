@@ -150,8 +150,8 @@ public final class RangeJoin extends OpaqueJoin {
     @Override
     public Join lookalike() {
         return new Join(
-                left(),
-                right(),
+                Packed.rowsOf(left()),
+                Packed.rowsOf(right()),
                 shape.type(),
                 leftRange.size() > 2 ? some(new EqualTo(leftRange.head(), rightRange.head())) : none(),
                 shape.hint());

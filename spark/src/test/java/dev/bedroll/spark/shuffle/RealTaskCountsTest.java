@@ -114,6 +114,24 @@ class RealTaskCountsTest {
         assertThat(stages.get(stages.size() - 1)).hasSize(expected);
     }
 
+    /** A side's 6,000 rows are shuffled as a few blocks. */
+    @ParameterizedTest
+    @CsvSource({"LEFT, max(b.t)", "INNER, sum(a.t * b.t)", "SEMI, max(a.t)"})
+    void theShuffleAfterAnIntervalJoinIsSizedByRowsAndNotBlocks(String kind, String function) throws TimeoutException {
+
+        spark.conf().set(Settings.MIN_BYTES_PER_TASK.key(), "10k");
+        String side = "(SELECT id, id % 2 AS k, id * 3 AS t FROM range(0, 6000, 1, 2))";
+        Dataset<Row> query = spark.sql(
+                "SELECT a.id, %s FROM %s a %s JOIN %s b ON a.k = b.k AND b.t BETWEEN a.t - 9 AND a.t GROUP BY 1"
+                        .formatted(function, side, kind, side));
+
+        List<List<Long>> stages =
+                TaskLog.of(spark, () -> assertThat(query.collectAsList()).hasSize(6000));
+
+        assertThat(query.queryExecution().executedPlan().toString()).contains("BedrollDeal");
+        assertThat(stages.get(stages.size() - 1)).hasSize(4);
+    }
+
     /** The left side runs with 64 partitions while the right is replanned, and Spark would give that 200. */
     @Test
     void replanningGoesOnBesideARunningPartner() {
