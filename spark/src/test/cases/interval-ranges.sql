@@ -31,6 +31,19 @@ SELECT a.id, b.id FROM l a LEFT JOIN r b ON a.t BETWEEN b.t AND b.t + 500 OR a.i
 -- taken interval: with equal k and
 SELECT id, (SELECT count(*) FROM r b WHERE b.k = a.k AND b.t BETWEEN a.t AND a.t + 9000) FROM l a;
 
+-- case totals-go-back-without-another-shuffle
+-- set spark.sql.autoBroadcastJoinThreshold=-1
+-- taken interval: the join back
+-- plan Sort HashAggregate
+SELECT id, (SELECT count(*) FROM r b WHERE b.k = a.k AND b.t BETWEEN a.t AND a.t + 9000)
+FROM (SELECT id, nullif(k, 0) AS k, IF(id % 7 = 0, NULL, t DIV 5000 * 5000) AS t FROM l) a;
+
+-- case totals-of-an-open-end-go-back-to-its-nulls
+-- taken interval: totals
+-- not taken interval: the join back
+SELECT id, (SELECT count(*) FROM r b WHERE b.k = a.k AND b.t >= a.t AND (b.t < a.until OR a.until IS NULL))
+FROM (SELECT id, k, t, IF(id % 7 = 0, NULL, t + 9000) AS until FROM l) a;
+
 -- case a-subquery-keeps-its-order
 -- taken interval: last 1 for each
 -- rows (1,20) (2,30)

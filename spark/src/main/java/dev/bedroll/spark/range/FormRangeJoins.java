@@ -48,8 +48,9 @@ public final class FormRangeJoins implements UnaryOperator<LogicalPlan> {
         }
         boolean fileIsAsked = fileWasAsked || plan.expressions().exists(FormRangeJoins::asksForFile);
         LogicalPlan formed = formAt(plan, fileIsAsked, cuts).orElse(plan);
-        return NarrowSides.under(formed.mapChildren(child -> form(child, fileIsAsked, cuts))
-                .mapExpressions(root -> inSubqueries(root, cuts)));
+        LogicalPlan whole = formed.mapChildren(child -> form(child, fileIsAsked, cuts))
+                .mapExpressions(root -> inSubqueries(root, cuts));
+        return NarrowSides.under(JoinBack.simplified(plan, whole));
     }
 
     private static Optional<LogicalPlan> formAt(LogicalPlan plan, boolean fileIsAsked, Map<Integer, SampledCuts> cuts) {
