@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the real workload at a tiny scale. Nothing here depends on how long a query takes. */
@@ -43,6 +44,7 @@ class BenchCommandTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "thorough", matches = "true")
     void aFirstRunIsComparedWithStockSparksOwn() {
         BenchRun run = bench("--first-run --runs=1 --only=bedroll --explain flat");
 

@@ -11,11 +11,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What takes a process of its own: a small heap, and a signal. */
 @DisabledOnOs(OS.WINDOWS)
+@EnabledIfSystemProperty(named = "thorough", matches = "true")
 @Timeout(300)
 class ProcessTest {
     @TempDir

@@ -31,7 +31,7 @@ class RandomScanTest {
         SparkSession spark = TestSpark.newSession();
         TestSpark.QUICKEST.forEach(spark.conf()::set);
         Map<Count, Integer> fired = new EnumMap<>(Count.class);
-        for (long seed : Seeds.first(25).toArray()) {
+        for (long seed : Seeds.first(12, 25).toArray()) {
             Random random = Seeds.random(seed);
             Path path = TestFolders.create().resolve("t.parquet");
             RandomParquetFile file = new RandomParquetFile(random);

@@ -80,7 +80,7 @@ class ParserFuzzTest {
     private final SparkSession bedroll = withTable(TestSpark.newSession());
 
     static LongStream seeds() {
-        return Seeds.first(2);
+        return Seeds.first(1, 2);
     }
 
     private static SparkSession withTable(SparkSession spark) {
