@@ -44,6 +44,13 @@ FROM (SELECT id, nullif(k, 0) AS k, IF(id % 7 = 0, NULL, t DIV 5000 * 5000) AS t
 SELECT id, (SELECT count(*) FROM r b WHERE b.k = a.k AND b.t >= a.t AND (b.t < a.until OR a.until IS NULL))
 FROM (SELECT id, k, t, IF(id % 7 = 0, NULL, t + 9000) AS until FROM l) a;
 
+-- case a-null-safe-equality-still-guards-a-division
+-- taken interval: totals
+-- not taken interval: the join back
+SELECT /*+ SHUFFLE_REPLICATE_NL(g) */ x.id FROM (SELECT id, IF(id % 7 = 0, NULL, t) AS t, id % 7 AS z FROM l) x
+JOIN (SELECT a.t, count(*) AS n FROM l a JOIN r b ON b.t <= a.t GROUP BY a.t) g
+  ON x.t <=> g.t AND 1000 DIV (x.z * g.n) >= 0;
+
 -- case a-subquery-keeps-its-order
 -- taken interval: last 1 for each
 -- rows (1,20) (2,30)

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
@@ -49,18 +50,16 @@ final class JoinBack {
                 && Chain.of(aggregate.child()).base() instanceof RangeJoin range)) {
             return formed;
         }
-        Expression condition = Expressions.conjuncts(join.condition().get()).stream()
-                .map(test -> test instanceof EqualNullSafe equal
-                                && equal.children()
-                                        .exists(side ->
-                                                before.right().constraints().contains(new IsNotNull(side)))
-                        ? new EqualTo(equal.left(), equal.right())
-                        : test)
-                .reduce(And::new)
-                .orElseThrow();
-        if (Trees.exists(condition, EqualNullSafe.class::isInstance)) {
+        List<Expression> keys = Expressions.conjuncts(join.condition().get());
+        keys.replaceAll(test -> test instanceof EqualNullSafe equal
+                        && equal.children()
+                                .exists(side -> before.right().constraints().contains(new IsNotNull(side)))
+                ? new EqualTo(equal.left(), equal.right())
+                : test);
+        if (!keys.stream().allMatch(test -> equatesColumns(test, join))) {
             return formed;
         }
+        Expression condition = keys.stream().reduce(And::new).orElseThrow();
         LogicalPlan right =
                 Trees.transformUp(join.right(), node -> node == aggregate ? withBoundsFirst(aggregate, range) : node);
         LogicalPlan simpler = Trees.<LogicalPlan>with(join, Map.of("right", right, "condition", some(condition)));
@@ -71,6 +70,15 @@ final class JoinBack {
                         "the join back to the outer rows",
                         "on plain equalities, bounds first"));
         return simpler;
+    }
+
+    /** Any other test might fail for a null that only the null-safe equality kept from it. */
+    private static boolean equatesColumns(Expression test, Join join) {
+        return test instanceof EqualTo equal
+                && equal.left() instanceof Attribute first
+                && equal.right() instanceof Attribute second
+                && join.left().outputSet().contains(first)
+                        != join.left().outputSet().contains(second);
     }
 
     private static LogicalPlan withBoundsFirst(Aggregate aggregate, RangeJoin range) {

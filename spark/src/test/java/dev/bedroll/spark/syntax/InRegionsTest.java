@@ -36,7 +36,7 @@ class InRegionsTest {
             new Type("float(%s)", "%d"));
 
     static LongStream seeds() {
-        return Seeds.first(21);
+        return Seeds.first(BOUNDS.size(), 21);
     }
 
     @ParameterizedTest
