@@ -12,8 +12,8 @@ import org.apache.commons.text.StringEscapeUtils;
 
 /** Draws the cases' times as SVG: a line for each case and a mark for each engine, on a logarithmic axis. */
 final class Chart {
-    private static final int WIDTH = 760;
-    private static final int LEFT = 150;
+    private static final int WIDTH = 810;
+    private static final int LEFT = 200;
     private static final int RIGHT = WIDTH - 30;
     private static final int TOP = 62;
     private static final int LINE = 19;

@@ -112,7 +112,7 @@ class ScheduleAndReportTest {
                 contender(Variant.DUCK, () -> 1, 1000));
 
         assertThat(Chart.of(report.measured()))
-                .contains(">a&lt;b<", ">0.1 s<", ">10 s<", "(150 62)'><circle", "(440 62)'><path", "(730 62)'><rect");
+                .contains(">a&lt;b<", ">0.1 s<", ">10 s<", "(200 62)'><circle", "(490 62)'><path", "(780 62)'><rect");
     }
 
     @Test
