@@ -47,8 +47,6 @@ public final class Joins {
     /** As the result of a GROUP BY has. It says false where the plan does not tell. */
     public static boolean hasOneRowPerKey(LogicalPlan side, List<Expression> keys) {
         ExpressionSet all = ExpressionSet$.MODULE$.apply(seq(keys));
-        return side instanceof LogicalQueryStage stage
-                ? hasOneRowPerKey(stage.logicalPlan(), keys)
-                : side.distinctKeys().exists(unique -> unique.subsetOf(all));
+        return Stages.planned(side).distinctKeys().exists(unique -> unique.subsetOf(all));
     }
 }

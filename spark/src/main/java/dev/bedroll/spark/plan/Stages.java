@@ -11,6 +11,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalQueryStage;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -78,6 +80,11 @@ public final class Stages {
         return isInput(top)
                 ? replacements.getOrDefault(top, top)
                 : top.mapChildren(child -> replaceInputs(child, replacements));
+    }
+
+    /** The operator that adaptive stages have taken the place of, or {@code plan} if it is no stage. */
+    public static LogicalPlan planned(LogicalPlan plan) {
+        return plan instanceof LogicalQueryStage stage ? planned(stage.logicalPlan()) : plan;
     }
 
     /** What a decision calls a shuffle. */

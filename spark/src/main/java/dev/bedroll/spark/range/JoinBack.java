@@ -9,6 +9,7 @@ import dev.bedroll.spark.decision.Decision;
 import dev.bedroll.spark.decision.Decisions;
 import dev.bedroll.spark.plan.Chain;
 import dev.bedroll.spark.plan.Expressions;
+import dev.bedroll.spark.range.condition.OverlapCondition;
 import dev.bedroll.spark.range.exec.IntervalJoinExec;
 import java.util.Comparator;
 import java.util.List;
@@ -35,8 +36,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * </pre>
  *
  * With plain equalities the aggregate need not be shuffled again. The join then sorts in the order of the grouping, and
- * is quick only if the first key tells most rows apart, as a bound does. Not if a key may be null on
- * both sides.
+ * is quick only if the first key tells most rows apart, as a bound does. Not if a key may be null on both sides.
  */
 final class JoinBack {
     private JoinBack() {}
@@ -60,8 +60,8 @@ final class JoinBack {
             return formed;
         }
         Expression condition = keys.stream().reduce(And::new).orElseThrow();
-        LogicalPlan right =
-                Trees.transformUp(join.right(), node -> node == aggregate ? withBoundsFirst(aggregate, range) : node);
+        LogicalPlan right = Trees.transformUp(
+                join.right(), node -> node == aggregate ? withBoundsFirst(aggregate, range.condition()) : node);
         LogicalPlan simpler = Trees.<LogicalPlan>with(join, Map.of("right", right, "condition", some(condition)));
         Decisions.record(
                 simpler,
@@ -81,12 +81,11 @@ final class JoinBack {
                         != join.left().outputSet().contains(second);
     }
 
-    private static LogicalPlan withBoundsFirst(Aggregate aggregate, RangeJoin range) {
+    private static LogicalPlan withBoundsFirst(Aggregate aggregate, OverlapCondition overlap) {
         Chain<LogicalPlan> chain = Chain.of(aggregate.child());
-        AttributeSet bounds = Expressions.references(
-                Stream.of(range.condition().left(), range.condition().right())
-                        .flatMap(side -> Stream.of(side.start(), side.end()))
-                        .toList());
+        AttributeSet bounds = Expressions.references(Stream.of(overlap.left(), overlap.right())
+                .flatMap(side -> Stream.of(side.start(), side.end()))
+                .toList());
         List<Expression> keys = list(aggregate.groupingExpressions());
         keys.sort(Comparator.comparing(key -> !chain.inline(key).references().subsetOf(bounds)));
         return Trees.<LogicalPlan>with(aggregate, "groupingExpressions", seq(keys));

@@ -3,6 +3,7 @@ package dev.bedroll.spark.range;
 import dev.bedroll.spark.plan.Landmark;
 import dev.bedroll.spark.plan.PassThroughExec;
 import dev.bedroll.spark.plan.PipelineBreakExec;
+import dev.bedroll.spark.plan.Stages;
 import dev.bedroll.spark.range.exchange.DealExec;
 import dev.bedroll.spark.range.exchange.Dealing;
 import java.util.List;
@@ -30,10 +31,7 @@ public final class Packed extends Landmark {
 
     /** The rows of {@code side} before they are packed. Its running stage counts blocks, and would pass for tiny. */
     static LogicalPlan rowsOf(LogicalPlan side) {
-        LogicalPlan planned = side;
-        while (dealing(side).isPresent() && planned instanceof LogicalQueryStage stage) {
-            planned = stage.logicalPlan();
-        }
+        LogicalPlan planned = dealing(side).isPresent() ? Stages.planned(side) : side;
         return planned instanceof Packed packed ? packed.child() : planned;
     }
 

@@ -5,12 +5,12 @@ import static dev.bedroll.spark.catalyst.Scala.list;
 import dev.bedroll.spark.estimate.Estimate;
 import dev.bedroll.spark.estimate.Estimator;
 import dev.bedroll.spark.estimate.Rows;
+import dev.bedroll.spark.plan.Stages;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalQueryStage;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -74,12 +74,9 @@ record StageLoad(double shuffled, double peak, boolean known, boolean mayBeLow) 
         if (link == null) {
             return top.children().size() == 1 ? written(top.children().head(), estimator, tasks) : Optional.empty();
         }
-        LogicalPlan planned = link;
-        while (planned instanceof LogicalQueryStage stage) {
-            planned = stage.logicalPlan();
-        }
+
         // The steps of an aggregate share one logical operator, but each task of an early step has groups of its own.
-        if (top instanceof BaseAggregateExec step && planned instanceof Aggregate aggregate) {
+        if (top instanceof BaseAggregateExec step && Stages.planned(link) instanceof Aggregate aggregate) {
             Estimate input = estimator.of(aggregate.child());
             double rows = input.rows().count();
             boolean collects =

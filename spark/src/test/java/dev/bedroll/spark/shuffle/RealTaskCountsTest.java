@@ -118,7 +118,6 @@ class RealTaskCountsTest {
     @ParameterizedTest
     @CsvSource({"LEFT, max(b.t)", "INNER, sum(a.t * b.t)", "SEMI, max(a.t)"})
     void theShuffleAfterAnIntervalJoinIsSizedByRowsAndNotBlocks(String kind, String function) throws TimeoutException {
-
         spark.conf().set(Settings.MIN_BYTES_PER_TASK.key(), "10k");
         String side = "(SELECT id, id % 2 AS k, id * 3 AS t FROM range(0, 6000, 1, 2))";
         Dataset<Row> query = spark.sql(
